@@ -1,0 +1,111 @@
+package source
+
+import (
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// Span is a stretch of a file's Text, in bytes.
+type Span struct {
+	File       *File
+	Start, End int
+}
+
+// Text is the stretch as it is written.
+func (s Span) Text() string { return s.File.Text[s.Start:s.End] }
+
+// Span is the text to point at, within one line of the outermost file: a scalar itself, the key of a list or map,
+// and for a missing value the nearest thing that exists.
+func (p Place) Span() Span {
+	s := p.ownSpan().outermost()
+	if s.File != nil {
+		if i := strings.IndexAny(s.Text(), "\r\n"); i >= 0 {
+			s.End = s.Start + i
+		}
+	}
+	return s
+}
+
+// Written is the whole text of a value in its own file, with its quotes. The value must exist.
+func (p Place) Written() Span {
+	end, _ := p.Node.End(p.File.Text)
+	return Span{p.File, int(p.Node.Offset), max(end, int(p.Node.Offset))}
+}
+
+func (p Place) ownSpan() Span {
+	switch {
+	case p.shown != nil:
+		return *p.shown
+	case p.Node == nil && p.parent != nil:
+		return p.parent.AtKey().ownSpan()
+	case p.Node == nil:
+		return Span{File: p.File}
+	}
+	isCollection := p.Node.Kind == List || p.Node.Kind == Map
+	switch {
+	case p.KeyNode != nil && (isCollection || p.Node.Style == Block || p.Written().Text() == ""):
+		return p.AtKey().ownSpan()
+	case isCollection && p.Len() > 0:
+		// A list item is best known by its name, and a document by its kind.
+		if title := p.Key("name").Or(p.Key("kind")); title.Kind() == String && !title.Node.Alias {
+			return title.ownSpan()
+		}
+		return p.Child(0).AtKey().ownSpan()
+	}
+	return p.Written()
+}
+
+// Position is a place as editors count: from 1, and columns in code points.
+type Position struct{ Line, Column int }
+
+type checkpoint struct {
+	offset int
+	Position
+}
+
+// Position finds the line and column of an offset.
+func (f *File) Position(offset int) Position {
+	f.indexOnce.Do(f.buildIndex)
+	nearest := f.index[sort.Search(len(f.index), func(i int) bool { return f.index[i].offset > offset })-1]
+	return Position{nearest.Line, nearest.Column + utf8.RuneCountInString(f.Text[nearest.offset:offset])}
+}
+
+// buildIndex marks each line's start, and every so often a spot within a long line, so that no lookup has far to count.
+func (f *File) buildIndex() {
+	const stride = 1024
+	at := Position{f.Lines + 1, f.Columns + 1}
+	f.index = []checkpoint{{0, at}}
+	for i, r := range f.Text {
+		if at.Column%stride == 0 {
+			f.index = append(f.index, checkpoint{i, at})
+		}
+		if at.Column++; r == '\n' || r == '\r' && !strings.HasPrefix(f.Text[i:], "\r\n") {
+			at = Position{at.Line + 1, 1}
+			f.index = append(f.index, checkpoint{i + 1, at})
+		}
+	}
+}
+
+// Excerpt returns the line around an offset, cut if it is long, and the column at which the result starts.
+func (f *File) Excerpt(offset int) (text string, column int) {
+	const before, after = 120, 240
+	start, end := max(offset-before, 0), min(offset+after, len(f.Text))
+	start += strings.LastIndexAny(f.Text[start:offset], "\r\n") + 1
+	if i := strings.IndexAny(f.Text[offset:end], "\r\n"); i >= 0 {
+		end = offset + i
+	}
+	for start < offset && !utf8.RuneStart(f.Text[start]) {
+		start++
+	}
+	for end > offset && end < len(f.Text) && !utf8.RuneStart(f.Text[end]) {
+		end--
+	}
+	// A copy, so that a finding does not keep its whole file in memory.
+	return strings.Clone(f.Text[start:end]), f.Position(start).Column
+}
+
+func characterEnd(text string, offset int) int {
+	_, size := utf8.DecodeRuneInString(text[offset:])
+	return offset + size
+}

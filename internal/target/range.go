@@ -1,0 +1,104 @@
+package target
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// Range is a value of com.redhat.openshift.versions: the OpenShift releases whose catalogs get the bundle.
+type Range struct {
+	periods []period
+}
+
+// ParseRange reads v4.12 (and later), =v4.12 (only), v4.12-v4.15, and the comma lists of old.
+func ParseRange(text string) (Range, error) {
+	text = strings.TrimSpace(text)
+	exact, isExact := strings.CutPrefix(text, "=")
+	separator := ","
+	if !strings.Contains(text, ",") {
+		separator = "-"
+	}
+	var releases []version
+	for part := range strings.SplitSeq(exact, separator) {
+		release, ok := parseVersion(strings.TrimSpace(part), false)
+		if !ok || release < openShiftReleases[0].openShift {
+			return Range{}, errors.New("each release must be written like v4.12")
+		}
+		releases = append(releases, release)
+	}
+	first, last := releases[0], releases[len(releases)-1]
+	switch {
+	case isExact && len(releases) > 1:
+		return Range{}, errors.New("= takes a single release")
+	case isExact:
+		return Range{[]period{{first, first + 1}}}, nil
+	case len(releases) == 1:
+		return Range{[]period{{first, endless}}}, nil
+	case separator == ",":
+		return listedRange(releases), nil
+	case len(releases) > 2:
+		return Range{}, errors.New("a range has two ends")
+	case first > last:
+		return Range{}, errors.New("a range must start with the older release")
+	}
+	return Range{[]period{{first, last + 1}}}, nil
+}
+
+func listedRange(releases []version) Range {
+	slices.Sort(releases)
+	if slices.Equal(releases, []version{v(4, 5, 0), v(4, 6, 0)}) { // The one list with a defined meaning.
+		return Range{[]period{since(4, 5, 0)}}
+	}
+	var listed Range
+	for _, release := range releases {
+		listed.periods = append(listed.periods, period{release, release + 1})
+	}
+	return listed
+}
+
+// IsList reports whether the range is a comma list whose meaning is not defined.
+func (r Range) IsList() bool { return len(r.periods) > 1 }
+
+func (r Range) holds(release version) bool {
+	return slices.ContainsFunc(r.periods, func(p period) bool { return p.holds(release) })
+}
+
+// Holds reports whether the range includes a release, given as X and Y of X.Y.
+func (r Range) Holds(major, minor int) bool { return r.holds(v(major, minor, 0)) }
+
+// Targets lists the releases in the range that are out, or the coming ones if it has no others.
+func (r Range) Targets() []Target {
+	outside := func(t Target) bool { return !r.holds(t.openShift) }
+	if released := slices.DeleteFunc(OpenShiftReleases(), outside); len(released) > 0 {
+		return released
+	}
+	return slices.DeleteFunc(openShiftIn(always), outside)
+}
+
+// RangeOf writes a run of neighbouring releases as a value of com.redhat.openshift.versions.
+// An open range stays open for the releases to come.
+func RangeOf(first, last Target, open bool) string {
+	switch {
+	case open:
+		return "v" + first.Release()
+	case first == last:
+		return "=v" + first.Release()
+	}
+	return "v" + first.Release() + "-v" + last.Release()
+}
+
+// IsOpen reports whether the range has no end.
+func (r Range) IsOpen() bool { return r.holds(endless - 1) }
+
+// IsAtOrAfter reports whether the target is an OpenShift release from X.Y on. 4.23 and 5.0 count as one release.
+func (t Target) IsAtOrAfter(major, minor int) bool {
+	return t.openShift != 0 && sameRelease(t.openShift) >= sameRelease(v(major, minor, 0))
+}
+
+func sameRelease(release version) version {
+	if release == v(5, 0, 0) {
+		return v(4, 23, 0)
+	}
+	return release
+}
