@@ -79,10 +79,10 @@ func markdownDetails(ds []detail, indent string) string {
 }
 
 // Backslashes stop markup and bare links. GitHub finds mentions, addresses and issue numbers
-// in the rendered text, so those need a zero-width space.
+// in the rendered text, so an empty comment splits those; a copied image digest stays exact.
 var markdownEscapes = strings.NewReplacer(
 	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "[", `\[`, "]", `\]`, "|", `\|`, "$", `\$`,
-	"<", "&lt;", ">", "&gt;", "&", "&amp;", "://", `\://`, "www.", `www\.`, "@", "@&#8203;", "#", "#&#8203;",
+	"<", "&lt;", ">", "&gt;", "&", "&amp;", "://", `\://`, "www.", `www\.`, "@", "@<!-- -->", "#", "#<!-- -->",
 )
 
 // markdownText makes text inert within a line or a table's cell.

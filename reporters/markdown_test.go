@@ -19,7 +19,7 @@ func TestMarkdownKeepsTextInert(t *testing.T) {
 	}), usual)
 	wantPart(t, got, strings.Join([]string{
 		"- **error** `r` at ``` `a``.yaml:1:1 ```: &lt;img&gt; &amp;lt; \\*a\\* !\\[b\\](c) \\`d\\` \\$e\\$ " +
-			`@&#8203;f #&#8203;1 https\://example.com www\.example.com\\n#&#8203; g`,
+			`@<!-- -->f #<!-- -->1 https\://example.com www\.example.com\\n#<!-- --> g`,
 		"  - help: run:",
 		"    ````",
 		"    ```",

@@ -15,7 +15,7 @@ type sdkResult struct {
 	Warnings []sdkProblem
 }
 
-// sdkProblem leaves out Field and BadValue, which the SDK would print before the detail.
+// sdkProblem leaves out Field and BadValue, which the SDK would print as "Field F, Value V" before the detail.
 type sdkProblem struct {
 	Type   string
 	Level  string
