@@ -13,6 +13,9 @@ import (
 func (c *checker) mounts(path *field.Path, container *corev1.Container, volumes volumesByName) {
 	mountPaths := sets.New[string]()
 	for i, mount := range container.VolumeMounts {
+		if volumes.isImage(mount.Name) {
+			continue
+		}
 		at := path.Index(i)
 		c.declaredVolume(at.Child("name"), mount.Name, volumes)
 		c.uniquePath(at.Child("mountPath"), mount.MountPath, mountPaths)
@@ -31,14 +34,30 @@ func (c *checker) mounts(path *field.Path, container *corev1.Container, volumes 
 	}
 }
 
-func (c *checker) devices(path *field.Path, devices []corev1.VolumeDevice, volumes volumesByName) {
-	devicePaths := sets.New[string]()
-	for i, device := range devices {
-		at, source := path.Index(i), volumes[device.Name]
-		if c.declaredVolume(at.Child("name"), device.Name, volumes) && source.PersistentVolumeClaim == nil && source.Ephemeral == nil {
-			c.add(field.Invalid(at.Child("name"), device.Name, "can only use volume source type of PersistentVolumeClaim or Ephemeral for block mode"))
+func (c *checker) devices(path *field.Path, container *corev1.Container, volumes volumesByName) {
+	if len(container.VolumeDevices) == 0 {
+		return
+	}
+	// A device shares neither its volume nor its path, with a mount or with another device.
+	names, paths := sets.New[string](), sets.New[string]()
+	for _, mount := range container.VolumeMounts {
+		if !volumes.isImage(mount.Name) {
+			names.Insert(mount.Name)
+			paths.Insert(mount.MountPath)
 		}
-		c.uniquePath(at.Child("devicePath"), device.DevicePath, devicePaths)
+	}
+	for i, device := range container.VolumeDevices {
+		at, source := path.Index(i), volumes[device.Name]
+		switch {
+		case !c.declaredVolume(at.Child("name"), device.Name, volumes):
+		case source.PersistentVolumeClaim == nil && source.Ephemeral == nil:
+			c.add(field.Invalid(at.Child("name"), device.Name, "can only use volume source type of PersistentVolumeClaim or Ephemeral for block mode"))
+		case repeated(names, device.Name):
+			c.add(field.Invalid(at.Child("name"), device.Name, "must not already exist in volumeMounts or volumeDevices"))
+		}
+		if c.matches(at.Child("devicePath"), device.DevicePath, noBacksteps) {
+			c.uniquePath(at.Child("devicePath"), device.DevicePath, paths)
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 )
 
 // Pod returns what the server accepts in a Deployment but refuses when the ReplicaSet creates the pod.
@@ -56,6 +57,7 @@ func (c *checker) podTemplate(path *field.Path, template *corev1.PodTemplateSpec
 	containers := c.containers(path, spec, c.volumes(path.Child("volumes"), spec.Volumes))
 	c.securityAnnotations(annotations, template.Annotations, containers)
 	c.podSecurityContext(path, spec)
+	c.seccompAgreement(path, template)
 	c.scheduling(path, spec)
 	c.podDNS(path, spec)
 
@@ -87,15 +89,16 @@ func (c *checker) containers(path *field.Path, spec *corev1.PodSpec, volumes vol
 		names.Insert(container.Name)
 		c.container(at, container, volumes)
 	}
+	gracePeriod := ptr.Deref(spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
 	for i := range spec.Containers {
 		at, container := path.Child("containers").Index(i), &spec.Containers[i]
-		c.probesAndHooks(at, container)
+		c.probesAndHooks(at, container, gracePeriod)
 		if spec.HostNetwork {
 			c.hostNetworkPorts(at.Child("ports"), container.Ports)
 		}
 	}
 	for i := range spec.InitContainers {
-		c.initProbesAndHooks(path.Child("initContainers").Index(i), &spec.InitContainers[i])
+		c.initProbesAndHooks(path.Child("initContainers").Index(i), &spec.InitContainers[i], gracePeriod)
 	}
 	c.add(hostPortClashes(path, spec, declaredHostPort)...)
 	return names
@@ -111,7 +114,7 @@ func (c *checker) container(path *field.Path, container *corev1.Container, volum
 	c.envFrom(path.Child("envFrom"), container.EnvFrom)
 	c.resources(path.Child("resources"), container.Resources)
 	c.mounts(path.Child("volumeMounts"), container, volumes)
-	c.devices(path.Child("volumeDevices"), container.VolumeDevices, volumes)
+	c.devices(path.Child("volumeDevices"), container, volumes)
 	c.securityContext(path.Child("securityContext"), container.SecurityContext)
 }
 
@@ -145,7 +148,18 @@ func (c *checker) podDNS(path *field.Path, spec *corev1.PodSpec) {
 	for i, address := range config.Nameservers {
 		c.ip(nameservers.Index(i), address)
 	}
+	for i, domain := range config.Searches {
+		c.matches(path.Child("searches").Index(i), domain, searchDomain)
+	}
 	for i, option := range config.Options {
 		c.require(path.Child("options").Index(i).Child("name"), option.Name != "")
 	}
+}
+
+// searchDomain allows underscores and a lone dot, as newer servers do.
+func searchDomain(domain string) []string {
+	if domain == "." {
+		return nil
+	}
+	return validation.IsDNS1123SubdomainWithUnderscore(strings.TrimSuffix(domain, "."))
 }

@@ -1,25 +1,27 @@
 package apiserver
 
 import (
+	"fmt"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 )
 
-func (c *checker) probesAndHooks(path *field.Path, container *corev1.Container) {
+func (c *checker) probesAndHooks(path *field.Path, container *corev1.Container, gracePeriod int64) {
 	c.decisiveProbe(path.Child("livenessProbe"), container.LivenessProbe)
 	c.probe(path.Child("readinessProbe"), container.ReadinessProbe)
 	c.decisiveProbe(path.Child("startupProbe"), container.StartupProbe)
 	if lifecycle := container.Lifecycle; lifecycle != nil {
-		c.hook(path.Child("lifecycle", "postStart"), lifecycle.PostStart)
-		c.hook(path.Child("lifecycle", "preStop"), lifecycle.PreStop)
+		c.hook(path.Child("lifecycle", "postStart"), lifecycle.PostStart, gracePeriod)
+		c.hook(path.Child("lifecycle", "preStop"), lifecycle.PreStop, gracePeriod)
 	}
 }
 
-func (c *checker) initProbesAndHooks(path *field.Path, container *corev1.Container) {
+func (c *checker) initProbesAndHooks(path *field.Path, container *corev1.Container, gracePeriod int64) {
 	if ptr.Deref(container.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways { // A sidecar.
-		c.probesAndHooks(path, container)
+		c.probesAndHooks(path, container, gracePeriod)
 		return
 	}
 	forbid := func(name string, present bool) {
@@ -55,9 +57,13 @@ func (c *checker) probe(path *field.Path, probe *corev1.Probe) {
 	c.nonNegative(path.Child("failureThreshold"), probe.FailureThreshold)
 }
 
-func (c *checker) hook(path *field.Path, hook *corev1.LifecycleHandler) {
-	if hook != nil && !c.handler(path, hook.Exec, hook.HTTPGet, hook.TCPSocket) {
-		c.requireHandler(path, hook.Sleep != nil)
+func (c *checker) hook(path *field.Path, hook *corev1.LifecycleHandler, gracePeriod int64) {
+	if hook == nil || c.handler(path, hook.Exec, hook.HTTPGet, hook.TCPSocket) || !c.requireHandler(path, hook.Sleep != nil) {
+		return
+	}
+	if seconds := hook.Sleep.Seconds; seconds < 0 || seconds > gracePeriod {
+		c.add(field.Invalid(path.Child("sleep", "seconds"), seconds,
+			fmt.Sprintf("must be non-negative and less than terminationGracePeriodSeconds (%d)", gracePeriod)))
 	}
 }
 

@@ -13,6 +13,11 @@ import (
 	"k8s.io/utils/ptr"
 )
 
+const (
+	podSeccompKey          = "seccomp.security.alpha.kubernetes.io/pod"
+	containerSeccompPrefix = "container.seccomp.security.alpha.kubernetes.io/"
+)
+
 var sysctlPattern = sync.OnceValue(func() *regexp.Regexp {
 	const segment = `[a-z0-9]([-_a-z0-9]*[a-z0-9])?`
 	return regexp.MustCompile(`^(` + segment + `[./])*` + segment + `$`)
@@ -102,10 +107,41 @@ func (c *checker) securityAnnotations(path *field.Path, annotations map[string]s
 			c.add(field.Invalid(path.Key(key), container, "container not found"))
 		case appArmor:
 			c.optional(path.Key(key), annotations[key], appArmorAnnotation)
-		case key == "seccomp.security.alpha.kubernetes.io/pod", strings.HasPrefix(key, "container.seccomp.security.alpha.kubernetes.io/"):
+		case key == podSeccompKey, strings.HasPrefix(key, containerSeccompPrefix):
 			c.matches(path.Key(key), annotations[key], seccompAnnotation)
 		}
 	}
+}
+
+// seccompAgreement refuses a profile that one pod or container gives differently as an annotation and as a field.
+func (c *checker) seccompAgreement(path *field.Path, template *corev1.PodTemplateSpec) {
+	agree := func(owner *field.Path, key string, profile *corev1.SeccompProfile) {
+		annotation, found := template.Annotations[key]
+		if found && profile != nil && len(seccompAnnotation(annotation)) == 0 && contradicts(profile, annotation) {
+			c.add(field.Forbidden(owner.Child("securityContext", "seccompProfile"), "seccomp profile in annotation and field must match"))
+		}
+	}
+	if context := template.Spec.SecurityContext; context != nil {
+		agree(path, podSeccompKey, context.SeccompProfile)
+	}
+	for at, container := range allContainers(path, &template.Spec) {
+		if context := container.SecurityContext; context != nil {
+			agree(at, containerSeccompPrefix+container.Name, context.SeccompProfile)
+		}
+	}
+}
+
+// contradicts is false for a malformed profile, which has its own error.
+func contradicts(profile *corev1.SeccompProfile, annotation string) bool {
+	switch profile.Type {
+	case corev1.SeccompProfileTypeUnconfined:
+		return annotation != "unconfined"
+	case corev1.SeccompProfileTypeRuntimeDefault:
+		return annotation != "runtime/default" && annotation != "docker/default"
+	case corev1.SeccompProfileTypeLocalhost:
+		return profile.LocalhostProfile != nil && annotation != "localhost/"+*profile.LocalhostProfile
+	}
+	return false
 }
 
 func appArmorAnnotation(profile string) []string {

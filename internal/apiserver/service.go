@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	netutils "k8s.io/utils/net"
 )
 
 func (c *checker) service(path *field.Path, spec *corev1.ServiceSpec) {
@@ -47,7 +48,9 @@ func (c *checker) serviceAddress(path *field.Path, spec *corev1.ServiceSpec, kin
 
 func (c *checker) externalTraffic(path *field.Path, spec *corev1.ServiceSpec, kind corev1.ServiceType) {
 	for i, address := range spec.ExternalIPs {
-		c.ip(path.Child("externalIPs").Index(i), address)
+		if at := path.Child("externalIPs").Index(i); c.ip(at, address) {
+			c.matches(at, address, routableIP)
+		}
 	}
 
 	ranges := path.Child("loadBalancerSourceRanges")
@@ -66,6 +69,13 @@ func (c *checker) externalTraffic(path *field.Path, spec *corev1.ServiceSpec, ki
 	} else if policy != "" {
 		c.add(field.Invalid(at, string(policy), "may only be set for externally-accessible services"))
 	}
+}
+
+func routableIP(address string) []string {
+	if ip := netutils.ParseIPSloppy(address); ip.IsUnspecified() || ip.IsLoopback() || ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast() {
+		return []string{"may not be unspecified, or in the loopback or link-local ranges"}
+	}
+	return nil
 }
 
 func (c *checker) servicePorts(path *field.Path, ports []corev1.ServicePort, kind corev1.ServiceType) {

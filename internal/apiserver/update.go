@@ -45,11 +45,17 @@ func (c *checker) serviceUpdate(old, updated *corev1.Service) {
 	before, after := old.Spec.ClusterIP, updated.Spec.ClusterIP
 	switch {
 	case old.Spec.Type == corev1.ServiceTypeExternalName, updated.Spec.Type == corev1.ServiceTypeExternalName:
+	case after == "" && before == corev1.ClusterIPNone && needsClusterIP(updated.Spec.Type):
+		c.add(field.Invalid(field.NewPath("spec", "type"), string(updated.Spec.Type), "needs a clusterIP, and 'None' may not change once set"))
 	case after == "", after == before: // An empty clusterIP keeps the current one.
 	case before == "" && after != corev1.ClusterIPNone: // It may be the address that the server chose.
 	default:
 		c.add(field.Invalid(field.NewPath("spec", "clusterIP"), after, "may not change once set"))
 	}
+}
+
+func needsClusterIP(kind corev1.ServiceType) bool {
+	return kind == corev1.ServiceTypeNodePort || kind == corev1.ServiceTypeLoadBalancer
 }
 
 func (c *checker) configMapUpdate(old, updated *corev1.ConfigMap) {

@@ -15,15 +15,23 @@ const severalVolumeTypes = "may not specify more than 1 volume type"
 
 type volumesByName map[string]*corev1.VolumeSource
 
+// isImage marks what goes unchecked: a server with image volumes switched off drops them, and their mounts with them.
+func (v volumesByName) isImage(name string) bool { return v[name] != nil && v[name].Image != nil }
+
 // volumes returns faulty volumes too. The server does not, and so blames their mounts as well.
 func (c *checker) volumes(path *field.Path, volumes []corev1.Volume) volumesByName {
-	declared := make(volumesByName, len(volumes))
+	declared, names := make(volumesByName, len(volumes)), sets.New[string]()
 	for i := range volumes {
 		at, volume := path.Index(i), &volumes[i]
-		if c.required(at.Child("name"), volume.Name, validation.IsDNS1123Label) && declared[volume.Name] != nil {
-			c.add(field.Duplicate(at.Child("name"), volume.Name))
+		if !declared.isImage(volume.Name) {
+			declared[volume.Name] = &volume.VolumeSource
 		}
-		declared[volume.Name] = &volume.VolumeSource
+		if volume.Image != nil {
+			continue
+		}
+		if c.required(at.Child("name"), volume.Name, validation.IsDNS1123Label) {
+			c.unique(at.Child("name"), volume.Name, names)
+		}
 		c.volumeSource(at, &volume.VolumeSource)
 	}
 	return declared
@@ -62,6 +70,9 @@ func (c *checker) volumeSource(path *field.Path, source *corev1.VolumeSource) {
 		c.required(path.Child("csi", "driver"), source.CSI.Driver, func(driver string) []string {
 			return validation.IsDNS1123Subdomain(strings.ToLower(driver))
 		})
+		if secret := source.CSI.NodePublishSecretRef; secret != nil {
+			c.required(path.Child("csi", "nodePublishSecretRef", "name"), secret.Name, validation.IsDNS1123Subdomain)
+		}
 	case source.NFS != nil:
 		c.require(path.Child("nfs", "server"), source.NFS.Server != "")
 		if at := path.Child("nfs", "path"); c.require(at, source.NFS.Path != "") && !strings.HasPrefix(source.NFS.Path, "/") {
