@@ -40,7 +40,7 @@ type Stray struct {
 
 // Into fills the value that target points to. It goes on after a mismatch, and reads a scalar that
 // should be a string as its text, so that the rest of the object can be checked.
-func Into[T any](at source.Place, target *T) Result {
+func Into(at source.Place, target any) Result {
 	d := decoder{root: at}
 	if at.Exists() {
 		d.value(at.Node, reflect.ValueOf(target).Elem())

@@ -55,7 +55,8 @@ func Parse(text string) []Document {
 	if failure := asJSON[len(asJSON)-1].Error; failure == nil || failure.Limit {
 		return asJSON
 	}
-	if asYAML := parseYAMLStream(text); asYAML[0].Error == nil && (len(asJSON) == 1 || asYAML[0].Lost == 0) {
+	asYAML := parseYAMLStream(text)
+	if first := asYAML[0]; (first.Error == nil || first.Error.Limit) && (len(asJSON) == 1 || first.Lost == 0) {
 		return asYAML
 	}
 	return asJSON

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -108,4 +109,11 @@ func (f *File) Excerpt(offset int) (text string, column int) {
 func characterEnd(text string, offset int) int {
 	_, size := utf8.DecodeRuneInString(text[offset:])
 	return offset + size
+}
+
+// Errorf makes an error that starts with the place's file, line and column.
+func (p Place) Errorf(format string, args ...any) error {
+	span := p.Span()
+	at := span.File.Position(span.Start)
+	return fmt.Errorf("%s:%d:%d: %w", span.File.Path, at.Line, at.Column, fmt.Errorf(format, args...))
 }

@@ -76,4 +76,6 @@ func (t Target) InstallsWhenPatched(kind Kind) bool {
 }
 
 // LacksAddon reports whether the kind's API is missing from the target until someone installs its Addon.
-func (t Target) LacksAddon(kind Kind) bool { return kind.Addon != "" && !kind.builtIn.holds(t.openShift) }
+func (t Target) LacksAddon(kind Kind) bool {
+	return kind.Addon != "" && !kind.builtIn.holds(t.openShift)
+}

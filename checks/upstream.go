@@ -1,0 +1,5 @@
+package checks
+
+var fileRules, csvRules, deploymentRules, objectRules, versionRules, optionalRules []*rule
+
+type upstreamVerdicts struct{}

@@ -1,0 +1,63 @@
+package config
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"github.com/olmlint/olmlint/internal/source"
+)
+
+// Ignore is one entry of the config's ignore list.
+type Ignore struct {
+	At source.Place
+	// Rule is an id or a glob.
+	Rule   string
+	object string
+	path   gitignore.Pattern
+	// dir is the config's own directory, to which path is relative.
+	dir string
+}
+
+func newIgnore(at source.Place, file string, ruleIDs []string) (Ignore, error) {
+	ignore := Ignore{At: at, Rule: "*", object: at.Key("object").Text()}
+	if rule := at.Key("rule"); rule.Exists() {
+		if err := CheckRulePattern(rule.Text(), ruleIDs); err != nil {
+			return ignore, rule.Errorf("%w", err)
+		}
+		ignore.Rule = rule.Text()
+	}
+	if path := at.Key("path"); path.Exists() {
+		pattern, isRelative := strings.CutPrefix(path.Text(), "./")
+		if isRelative {
+			pattern = "/" + pattern
+		}
+		ignore.path = gitignore.ParsePattern(pattern, nil)
+	}
+	dir, err := filepath.Abs(filepath.Dir(file))
+	ignore.dir = dir
+	return ignore, err
+}
+
+// Covers reports whether the entry ignores a finding of a rule in a file. Each of objects is KIND/NAME of a thing that holds the finding.
+func (i *Ignore) Covers(rule, file string, objects []string) bool {
+	isObject := func(object string) bool {
+		_, name, _ := strings.Cut(object, "/")
+		return Matches(i.object, object) || Matches(i.object, name)
+	}
+	return Matches(i.Rule, rule) && i.coversPath(file) && (i.object == "" || slices.ContainsFunc(objects, isObject))
+}
+
+func (i *Ignore) coversPath(file string) bool {
+	if i.path == nil {
+		return true
+	}
+	absolute, err := filepath.Abs(filepath.FromSlash(file))
+	if err != nil {
+		return false
+	}
+	relative, err := filepath.Rel(i.dir, absolute)
+	return err == nil && i.path.Match(strings.Split(filepath.ToSlash(relative), "/"), false) == gitignore.Exclude
+}

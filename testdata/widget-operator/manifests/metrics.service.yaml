@@ -1,0 +1,10 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: widget-metrics
+spec:
+  selector:
+    app: widget
+  ports:
+  - name: metrics
+    port: 8080
