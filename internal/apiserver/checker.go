@@ -39,8 +39,10 @@ func (c *checker) matches(path *field.Path, value string, check syntax) bool {
 	return invalid(c, path, value, check(value))
 }
 
-func (c *checker) optional(path *field.Path, value string, check syntax) bool {
-	return value == "" || c.matches(path, value, check)
+func (c *checker) optional(path *field.Path, value string, check syntax) {
+	if value != "" {
+		c.matches(path, value, check)
+	}
 }
 
 func (c *checker) required(path *field.Path, value string, check syntax) bool {
@@ -66,8 +68,10 @@ func repeated[T comparable](seen sets.Set[T], value T) bool {
 	return len(seen.Insert(value)) == before
 }
 
-func (c *checker) unique(path *field.Path, value string, seen sets.Set[string]) bool {
-	return !repeated(seen, value) || c.add(field.Duplicate(path, value))
+func (c *checker) unique(path *field.Path, value string, seen sets.Set[string]) {
+	if repeated(seen, value) {
+		c.add(field.Duplicate(path, value))
+	}
 }
 
 func (c *checker) nonNegative(path *field.Path, value int32) bool {
@@ -78,15 +82,16 @@ func (c *checker) portNumber(path *field.Path, port int32) bool {
 	return invalid(c, path, port, validation.IsValidPortNum(int(port)))
 }
 
-func (c *checker) portNumberOrName(path *field.Path, port intstr.IntOrString) bool {
+func (c *checker) portNumberOrName(path *field.Path, port intstr.IntOrString) {
 	if port.Type == intstr.String {
-		return c.matches(path, port.StrVal, validation.IsValidPortName)
+		c.matches(path, port.StrVal, validation.IsValidPortName)
+	} else {
+		c.portNumber(path, port.IntVal)
 	}
-	return c.portNumber(path, port.IntVal)
 }
 
-func (c *checker) protocol(path *field.Path, protocol corev1.Protocol) bool {
-	return oneOf(c, path, protocolOrTCP(protocol), corev1.ProtocolSCTP, corev1.ProtocolTCP, corev1.ProtocolUDP)
+func (c *checker) protocol(path *field.Path, protocol corev1.Protocol) {
+	oneOf(c, path, protocolOrTCP(protocol), corev1.ProtocolSCTP, corev1.ProtocolTCP, corev1.ProtocolUDP)
 }
 
 func protocolOrTCP(protocol corev1.Protocol) corev1.Protocol {

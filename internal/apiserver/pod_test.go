@@ -1,6 +1,9 @@
 package apiserver
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 const (
 	templateStart = `{metadata: {name: a}, spec: {` + validSelector + `, template: {metadata: {labels: {app: a}`
@@ -122,6 +125,7 @@ func TestVolumes(t *testing.T) {
 		{`volumes: [{name: a, configMap: {name: a, items: [{key: a, path: $}]}}]`, `..a`, `a/..b`, "Invalid [0].configMap.items[0].path"},
 		{`volumes: [{name: a, persistentVolumeClaim: {claimName: $}}]`, `""`, `a`, "Required [0].persistentVolumeClaim.claimName"},
 		{`volumes: [{name: a, csi: {driver: A, nodePublishSecretRef: {$}}}]`, ``, `name: a`, "Required [0].csi.nodePublishSecretRef.name"},
+		{`volumes: [{name: a, csi: {driver: $` + strings.Repeat("a", 63) + `}}]`, `a`, ``, "Invalid [0].csi.driver"},
 		{`volumes: [{name: a, nfs: {server: a, path: $}}]`, `a`, `/a`, "Invalid [0].nfs.path"},
 		{`volumes: [{name: a, downwardAPI: {items: [{path: a, fieldRef: {fieldPath: $}}]}}]`, `spec.nodeName`, `metadata.labels`, "NotSupported [0].downwardAPI.items[0].fieldRef.fieldPath"},
 		{`volumes: [{name: a, projected: {sources: [{serviceAccountToken: {path: a, expirationSeconds: $}}]}}]`, `599`, `600`, "Invalid [0].projected.sources[0].serviceAccountToken.expirationSeconds"},

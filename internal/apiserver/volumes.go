@@ -67,9 +67,7 @@ func (c *checker) volumeSource(path *field.Path, source *corev1.VolumeSource) {
 	case source.PersistentVolumeClaim != nil:
 		c.require(path.Child("persistentVolumeClaim", "claimName"), source.PersistentVolumeClaim.ClaimName != "")
 	case source.CSI != nil:
-		c.required(path.Child("csi", "driver"), source.CSI.Driver, func(driver string) []string {
-			return validation.IsDNS1123Subdomain(strings.ToLower(driver))
-		})
+		c.required(path.Child("csi", "driver"), source.CSI.Driver, csiDriverName)
 		if secret := source.CSI.NodePublishSecretRef; secret != nil {
 			c.required(path.Child("csi", "nodePublishSecretRef", "name"), secret.Name, validation.IsDNS1123Subdomain)
 		}
@@ -79,6 +77,14 @@ func (c *checker) volumeSource(path *field.Path, source *corev1.VolumeSource) {
 			c.add(field.Invalid(at, source.NFS.Path, "must be an absolute path"))
 		}
 	}
+}
+
+func csiDriverName(driver string) []string {
+	const maxLength = 63
+	if len(driver) > maxLength {
+		return []string{validation.MaxLenError(maxLength)}
+	}
+	return validation.IsDNS1123Subdomain(strings.ToLower(driver))
 }
 
 // secondSource names a volume's second source, if it has one. Older servers drop the sources declared after csi.
