@@ -27,6 +27,10 @@ type Deployment struct {
 	Serves []*Endpoint
 	// ServiceName and SecretName are those of the objects that OLM makes for it.
 	ServiceName, SecretName string
+	// SecretKeys are the keys that the Secret can have.
+	SecretKeys []string
+	// CertMounts are the volumes that OLM gives the pod.
+	CertMounts []CertMount
 	// RemovedVolumes are the names that OLMv1 takes out of the pod, with their mounts in regular containers.
 	RemovedVolumes []string
 	// Unsettled means that classic OLM would change the pod again if it added its mounts a second time.
@@ -68,6 +72,12 @@ func (c Container) String() string {
 		return fmt.Sprintf("init container %q", c.Name)
 	}
 	return fmt.Sprintf("container %q", c.Name)
+}
+
+// MountAt is the place of a mount, which is missing for one that OLM adds.
+func (c Container) MountAt(mount corev1.VolumeMount) source.Place {
+	i := slices.IndexFunc(c.Written.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == mount.Name && m.MountPath == mount.MountPath })
+	return c.At.Field("volumeMounts").Item(i)
 }
 
 // Containers yields the pod's init containers, and then its containers.

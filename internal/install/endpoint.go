@@ -82,7 +82,9 @@ func serviceFor(d *Deployment, generation Generation) *corev1.Service {
 		}
 	}
 	if generation.v1 {
-		slices.SortStableFunc(service.Spec.Ports, func(a, b corev1.ServicePort) int { return cmp.Compare(a.Port, b.Port) })
+		slices.SortStableFunc(service.Spec.Ports, func(a, b corev1.ServicePort) int {
+			return cmp.Or(cmp.Compare(a.Port, b.Port), cmp.Compare(a.TargetPort.IntValue(), b.TargetPort.IntValue()))
+		})
 	}
 	return service
 }

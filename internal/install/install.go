@@ -67,14 +67,20 @@ func New(csv *bundle.CSV, generation Generation) *Plan {
 
 // serve gives a deployment its Service and its certificate.
 func (p *Plan) serve(d *Deployment, generation Generation) {
-	d.ServiceName, d.SecretName = classicNames(d.Name)
+	d.CertMounts = []CertMount{APIServiceMount}
+	if generation.secondMount {
+		d.CertMounts = append(d.CertMounts, WebhookMount)
+	}
 	pod := &d.Submitted.Spec.Template.Spec
 	*pod = withOwnMounts(*pod)
 	if generation.v1 {
 		d.ServiceName, d.SecretName = v1Names(d.Name)
+		d.SecretKeys = []string{corev1.TLSCertKey, corev1.TLSPrivateKeyKey, "ca.crt"} // The last comes only from cert-manager.
 		d.RemovedVolumes = mountAsV1(pod, d.SecretName)
 	} else {
-		d.Unsettled = mountAsClassic(pod, d.SecretName, generation)
+		d.ServiceName, d.SecretName = classicNames(d.Name)
+		d.SecretKeys = []string{corev1.TLSCertKey, corev1.TLSPrivateKeyKey, "olmCAKey"}
+		d.Unsettled = mountAsClassic(pod, d.SecretName, d.CertMounts)
 	}
 	if d.Serves[0].Deployment != nil { // A second deployment of the same name.
 		return

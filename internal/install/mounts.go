@@ -39,10 +39,10 @@ func withOwnMounts(pod corev1.PodSpec) corev1.PodSpec {
 
 // mountAsClassic mirrors AddDefaultCertVolumeAndVolumeMounts in OLM's pkg/controller/install.
 // It reports whether doing so again would change the pod once more.
-func mountAsClassic(pod *corev1.PodSpec, secret string, generation Generation) (unsettled bool) {
+func mountAsClassic(pod *corev1.PodSpec, secret string, mounts []CertMount) (unsettled bool) {
 	mountAll := func(pod *corev1.PodSpec) {
-		if APIServiceMount.overlay(pod, secret); generation.secondMount {
-			WebhookMount.overlay(pod, secret)
+		for _, mount := range mounts {
+			mount.overlay(pod, secret)
 		}
 	}
 	mountAll(pod)

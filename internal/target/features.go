@@ -58,8 +58,10 @@ const (
 	WebhookServicePort
 	// WebhookTargetPort means that targetPort is honoured.
 	WebhookTargetPort
-	// WebhookDefaultPort means that containerPort defaults to 443.
+	// WebhookDefaultPort means that containerPort defaults to 443. The CSV's CRD does that, and OLMv1 does not use it.
 	WebhookDefaultPort
+	// StrictWebhooks means that webhook configurations are known to be written as v1, which has fewer defaults than v1beta1.
+	StrictWebhooks
 	// WebhookCertMount is the second mount, at controller-runtime's default directory.
 	WebhookCertMount
 	// CertificateReuse means that an install pass keeps the certificate, and so does not restart the pods.
@@ -71,6 +73,8 @@ const (
 
 	// V1OwnNamespace means that OLMv1 takes bundles for OwnNamespace or SingleNamespace by default.
 	V1OwnNamespace
+	// V1ChecksInstallModes means that it refuses a bundle's install modes before it renders the bundle.
+	V1ChecksInstallModes
 	// V1ValidatesBundle covers its checks of CRDs, of repeated deployments and of the package name.
 	V1ValidatesBundle
 	// V1NeedsInstaller means that it installs with the rights of a service account that the user provides.
@@ -104,14 +108,16 @@ var features = [...]support{
 	ConversionWebhooks:    {olm: since(0, 17, 0), builtIn: since(4, 6, 0), olmV1: since(1, 6, 0)},
 	WebhookServicePort:    {olm: since(0, 16, 0), builtIn: since(4, 5, 0), olmV1: always},
 	WebhookTargetPort:     {olm: since(0, 17, 0), builtIn: since(4, 6, 0), olmV1: always},
-	WebhookDefaultPort:    {olm: since(0, 17, 0), builtIn: since(4, 7, 0), olmV1: always},
+	WebhookDefaultPort:    {olm: since(0, 17, 0), builtIn: since(4, 7, 0)},
+	StrictWebhooks:        {olm: since(0, 16, 1), builtIn: since(4, 6, 0), olmV1: always},
 	WebhookCertMount:      {olm: since(0, 17, 0), builtIn: since(4, 7, 0), olmV1: always},
 	CertificateReuse:      {olm: since(0, 17, 0), builtIn: since(4, 6, 0), olmV1: always},
 	ServedPodAnnotations:  {olm: since(0, 18, 3), builtIn: since(4, 8, 0), olmV1: always},
 	WebhookErrorsReported: {olm: since(0, 26, 0), builtIn: since(4, 15, 0), olmV1: always},
 
-	V1OwnNamespace:    {olmV1: since(1, 8, 0).until(1, 9, 0)},
-	V1ValidatesBundle: {olmV1: since(1, 3, 0), builtInV1: since(4, 19, 0)},
-	V1NeedsInstaller:  {olmV1: before(1, 11, 0)},
-	V1Crdify:          {olmV1: since(1, 4, 0), builtInV1: since(4, 19, 0)},
+	V1OwnNamespace:       {olmV1: since(1, 8, 0).until(1, 9, 0)},
+	V1ChecksInstallModes: {olmV1: since(1, 6, 0)},
+	V1ValidatesBundle:    {olmV1: since(1, 3, 0), builtInV1: since(4, 19, 0)},
+	V1NeedsInstaller:     {olmV1: before(1, 11, 0)},
+	V1Crdify:             {olmV1: since(1, 4, 0), builtInV1: since(4, 19, 0)},
 }
