@@ -12,6 +12,8 @@ type fault struct {
 	rule *rule
 	span source.Span
 	on   map[target.Target]Severity
+	// fingerprint is set once all of the bundle's faults are known.
+	fingerprint string
 }
 
 // faultList makes one fault of the reports that have the same rule, place and message.

@@ -20,20 +20,19 @@ var (
 	})
 )
 
-// fingerprints identifies each fault by its rule, its object, its path within that object and the names that its message
+// setFingerprints identifies each fault by its rule, its object, its path within that object and the names that its message
 // quotes. Baselines hold the results, so any change here needs a new baseline format. Rewording a message is no change.
-func fingerprints(packageName string, faults []*fault) []string {
-	prints, seen := make([]string, len(faults)), map[string]int{}
-	for i, f := range faults {
+func setFingerprints(packageName string, faults []*fault) {
+	seen := map[string]int{}
+	for _, f := range faults {
 		names := quotedName().FindAllString(f.message, -1)
 		slices.Sort(names)
 		essence := fmt.Sprintf("%q", []string{f.rule.id, packageName, manifestOf(f.at), f.at.Path(), f.identity, fmt.Sprint(slices.Compact(names))})
 		essence = releaseMark().ReplaceAllString(essence, "")
 		sum := sha256.Sum256(fmt.Append(nil, essence, seen[essence]))
-		prints[i] = fmt.Sprintf("%x", sum[:12])
+		f.fingerprint = fmt.Sprintf("%x", sum[:12])
 		seen[essence]++
 	}
-	return prints
 }
 
 // manifestOf is KIND/NAME of the object that holds a place. A CSV has no name here, as it gets a new one with each release.

@@ -7,7 +7,7 @@ import (
 	"github.com/olmlint/olmlint/internal/source"
 )
 
-var ownRules = []*rule{&limitExceeded, &internalError}
+var ownRules = []*rule{&suppressionUnused, &suppressionInvalid, &limitExceeded, &internalError}
 
 var limitExceeded = rule{
 	id: "limit-exceeded", severity: Error, needs: needsNothing,

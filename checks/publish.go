@@ -7,29 +7,32 @@ import (
 	"github.com/olmlint/olmlint/internal/source"
 )
 
-// publish turns faults into findings that hold nothing of the bundle's files, in the order of the report.
+// publish turns faults into findings that hold nothing of the bundle's files.
 func (s *subject) publish(faults []*fault) []Finding {
-	sortFaults(faults)
-	prints := fingerprints(s.Package, faults)
 	findings := make([]Finding, len(faults))
 	for i, f := range faults {
-		findings[i] = Finding{
-			Rule: f.rule.id, Severity: cmp.Or(s.settings.severities[f.rule], f.severity),
-			Message: f.message, Effect: f.effect, Help: f.help, Label: f.label,
-			Bundle: s.Input, Location: locate(f.span), Related: []Related{}, Fingerprint: prints[i], Fix: f.fix.publish(),
-		}
+		var targets []string
 		for _, choice := range s.choices {
 			if _, holds := f.on[choice.Target]; holds {
-				findings[i].Targets = append(findings[i].Targets, choice.String())
+				targets = append(targets, choice.String())
 			}
 		}
-		for _, r := range f.related {
-			if span := r.at.Span(); span.File != nil {
-				findings[i].Related = append(findings[i].Related, Related{r.message, locate(span)})
-			}
-		}
+		findings[i] = f.publish(s.Input, targets)
 	}
 	return findings
+}
+
+func (f *fault) publish(input string, targets []string) Finding {
+	published := Finding{
+		Rule: f.rule.id, Severity: f.severity, Message: f.message, Effect: f.effect, Help: f.help, Label: f.label, Bundle: input,
+		Location: locate(f.span), Targets: targets, Related: []Related{}, Fingerprint: f.fingerprint, Fix: f.fix.publish(),
+	}
+	for _, r := range f.related {
+		if span := r.at.Span(); span.File != nil {
+			published.Related = append(published.Related, Related{r.message, locate(span)})
+		}
+	}
+	return published
 }
 
 func sortFaults(faults []*fault) {

@@ -11,15 +11,20 @@ import (
 // Run checks the bundles of the inputs. A fault in a bundle is a finding, not an error:
 // an error means that the run could not be made, as with an unknown target, a missing input or a broken config.
 func Run(ctx context.Context, options Options) (*Report, error) {
+	known, err := loadBaseline(options.Baseline)
+	if err != nil {
+		return nil, err
+	}
 	b, err := openBatch(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	defer b.close()
 	outcomes := make([]outcome, len(b.settings))
-	if err := b.each(ctx, func(i int, t *trial) { outcomes[i] = t.conclude() }); err != nil {
+	if err := b.each(ctx, func(i int, t *trial) { outcomes[i] = t.conclude(known) }); err != nil {
 		return nil, err
 	}
+	b.reportIdleIgnores(outcomes, known)
 	return b.report(outcomes), nil
 }
 
@@ -28,20 +33,26 @@ type outcome struct {
 	bundle     Bundle
 	findings   []Finding
 	suppressed int
+	ignores    []ignoreUse
 }
 
-func (t *trial) conclude() outcome {
-	faults, skipped := t.judge(t.previous, t.company)
-	o := outcome{bundle: Bundle{Input: t.Input, Package: t.Package, Version: t.Version, Skipped: append([]string{}, skipped...)}}
-	if len(skipped) > 0 {
-		o.bundle.SkipReason = t.skipReason()
-	}
+func (t *trial) conclude(known baseline) outcome {
+	v := t.decide(known)
+	o := outcome{bundle: Bundle{Input: t.Input, Package: t.Package, Version: t.Version}, suppressed: len(v.hidden), ignores: v.ignores}
+	o.bundle.Skipped, o.bundle.SkipReason = t.explainSkips(v.skipped)
 	for _, choice := range t.choices {
 		o.bundle.Targets = append(o.bundle.Targets, choice.String())
 	}
 	o.bundle.PodSecurity = t.podSecurity()
-	o.findings = t.publish(faults)
+	o.findings = t.publish(v.shown)
 	return o
+}
+
+func (t *trial) explainSkips(skipped []string) (rules []string, reason string) {
+	if len(skipped) == 0 {
+		return []string{}, ""
+	}
+	return skipped, t.skipReason()
 }
 
 func (t *trial) skipReason() string {

@@ -58,6 +58,8 @@ func (f *File) survive() {
 	}
 }
 
+func (f *File) parse() { f.Documents = source.Parse(f.Text) }
+
 func (f *File) decodeObjects() {
 	for _, document := range f.Documents {
 		if object := newObject(f.Root(document.Root)); object != nil {

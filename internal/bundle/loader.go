@@ -75,6 +75,23 @@ func FromSummary(entry Bundle, csv source.Place) *Bundle {
 	return entry.assemble()
 }
 
+// Revise returns the bundle as it would be if some of its files had other texts.
+func (l *Loader) Revise(b *Bundle, texts map[*source.File]string) *Bundle {
+	revise := func(files []*File, parse func(*File)) []*File {
+		files = slices.Clone(files)
+		for i, old := range files {
+			if text, changed := texts[old.File]; changed {
+				files[i] = &File{Name: old.Name, File: &source.File{Path: old.Path, Text: text, Editable: old.Editable}}
+				parse(files[i])
+			}
+		}
+		return files
+	}
+	revised := &Bundle{Input: b.Input, Form: b.Form, Dirs: b.Dirs, PackedSize: b.PackedSize}
+	revised.Manifests, revised.Metadata = revise(b.Manifests, l.parseManifest), revise(b.Metadata, (*File).parse)
+	return revised.assemble()
+}
+
 type entry struct {
 	file *File
 	dir  string
@@ -142,7 +159,7 @@ func (l *Loader) read(fsys fs.FS, e entry, onDisk bool) {
 	if e.file.setText(data, onDisk); e.dir == ManifestsDir {
 		l.parseManifest(e.file)
 	} else {
-		e.file.Documents = source.Parse(e.file.Text)
+		e.file.parse()
 	}
 }
 
@@ -151,7 +168,7 @@ func (l *Loader) parseManifest(file *File) {
 	if l.crds.restore(file) {
 		return
 	}
-	file.Documents = source.Parse(file.Text)
+	file.parse()
 	file.decodeObjects()
 	if isSoundCRD(file) {
 		if !l.KeepSchemas {

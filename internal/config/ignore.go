@@ -41,16 +41,21 @@ func newIgnore(at source.Place, file string, ruleIDs []string) (Ignore, error) {
 	return ignore, err
 }
 
-// Covers reports whether the entry ignores a finding of a rule in a file. Each of objects is KIND/NAME of a thing that holds the finding.
-func (i *Ignore) Covers(rule, file string, objects []string) bool {
-	isObject := func(object string) bool {
-		_, name, _ := strings.Cut(object, "/")
-		return Matches(i.object, object) || Matches(i.object, name)
-	}
-	return Matches(i.Rule, rule) && i.coversPath(file) && (i.object == "" || slices.ContainsFunc(objects, isObject))
+// Covers reports whether the entry ignores a finding of a rule in a file. Each of holders is KIND/NAME of a thing that holds the finding.
+func (i *Ignore) Covers(rule, file string, holders []string) bool {
+	return Matches(i.Rule, rule) && i.CoversFile(file) && MatchesObject(i.object, holders)
 }
 
-func (i *Ignore) coversPath(file string) bool {
+// MatchesObject reports whether a glob for NAME or KIND/NAME fits one of holders. An empty glob fits all.
+func MatchesObject(pattern string, holders []string) bool {
+	return pattern == "" || slices.ContainsFunc(holders, func(holder string) bool {
+		_, name, _ := strings.Cut(holder, "/")
+		return Matches(pattern, holder) || Matches(pattern, name)
+	})
+}
+
+// CoversFile reports whether the entry's path, if it has one, includes a file.
+func (i *Ignore) CoversFile(file string) bool {
 	if i.path == nil {
 		return true
 	}

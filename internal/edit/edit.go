@@ -28,16 +28,21 @@ func All(parts ...[]Edit) []Edit {
 	return edits
 }
 
-// Apply makes edits that do not overlap.
+// Touches reports whether two edits overlap or meet, so that each could spoil the other.
+func (e Edit) Touches(other Edit) bool {
+	return e.File == other.File && e.Start <= other.End && other.Start <= e.End
+}
+
+// Apply makes the edits of one text.
 func Apply(text string, edits []Edit) string {
 	edits = slices.Clone(edits)
 	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	var result strings.Builder
 	done := 0
 	for _, e := range edits {
-		result.WriteString(text[done:e.Start])
+		result.WriteString(text[done:max(done, e.Start)])
 		result.WriteString(e.Text)
-		done = e.End
+		done = max(done, e.End)
 	}
 	result.WriteString(text[done:])
 	return result.String()

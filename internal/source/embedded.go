@@ -16,11 +16,7 @@ func (p Place) JSON() (Place, *JSONError) {
 	if document.Error == nil {
 		return p.enter(inner, document.Root), nil
 	}
-	character := func(offset int) Place {
-		at := p.enter(inner, nil)
-		at.shown = &Span{inner, offset, characterEnd(inner.Text, offset)}
-		return at
-	}
+	character := func(offset int) Place { return p.Part(offset, characterEnd(inner.Text, offset)) }
 	failure := &JSONError{Reason: document.Error.Reason, At: character(document.Error.Offset)}
 	commas, mended := trailingCommas(inner.Text), []byte(inner.Text)
 	for _, offset := range commas {
@@ -82,4 +78,12 @@ func (s Span) outermost() Span {
 		s = outer
 	}
 	return s
+}
+
+// Part is the place of a stretch of a string's value.
+func (p Place) Part(start, end int) Place {
+	inner := p.embed(p.Text())
+	part := p.enter(inner, nil)
+	part.shown = &Span{inner, start, end}
+	return part
 }

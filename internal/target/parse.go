@@ -146,3 +146,18 @@ func Span(first, last Target) string {
 	_, end, _ := strings.Cut(last.name, ":")
 	return cluster + "-" + end
 }
+
+// SplitIntoLineups cuts a list of targets into the runs that Span can name.
+func SplitIntoLineups(targets []Target) [][]Target {
+	var lineups [][]Target
+	for _, t := range targets {
+		if last := len(lineups) - 1; last >= 0 {
+			if run, _ := Parse(Span(lineups[last][0], t)); slices.Equal(run, append(slices.Clone(lineups[last]), t)) {
+				lineups[last] = run
+				continue
+			}
+		}
+		lineups = append(lineups, []Target{t})
+	}
+	return lineups
+}

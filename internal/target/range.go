@@ -88,6 +88,28 @@ func RangeOf(first, last Target, open bool) string {
 	return "v" + first.Release() + "-v" + last.Release()
 }
 
+// WidestRange is the value of com.redhat.openshift.versions for the releases that work: the run that reaches
+// the newest release if there is one, else the longest run. It is empty if none works.
+func WidestRange(works func(Target) bool) string {
+	releases := OpenShiftReleases()
+	var longest []Target
+	start := 0
+	for i, release := range releases {
+		if !works(release) {
+			start = i + 1
+		} else if run := releases[start : i+1]; len(run) >= len(longest) {
+			longest = run
+		}
+	}
+	switch {
+	case start < len(releases):
+		return RangeOf(releases[start], releases[len(releases)-1], true)
+	case len(longest) > 0:
+		return RangeOf(longest[0], longest[len(longest)-1], false)
+	}
+	return ""
+}
+
 // IsOpen reports whether the range has no end.
 func (r Range) IsOpen() bool { return r.holds(endless - 1) }
 
