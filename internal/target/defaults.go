@@ -50,3 +50,12 @@ func Defaults(declared Range, minKubernetesMinor int) []Choice {
 	}
 	return choices
 }
+
+// TargetsOf drops the choices' standing.
+func TargetsOf(choices []Choice) []Target {
+	targets := make([]Target, len(choices))
+	for i, choice := range choices {
+		targets[i] = choice.Target
+	}
+	return targets
+}
