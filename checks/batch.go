@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/olmlint/olmlint/internal/bundle"
@@ -20,8 +18,6 @@ type batch struct {
 	inputs  *input.Set
 	// settings has an entry for each of the inputs' sources.
 	settings []*settings
-	// previous holds the bundles of Options.Previous.
-	previous []*bundle.Bundle
 	company  company
 }
 
@@ -52,7 +48,7 @@ func openBatch(ctx context.Context, options Options) (*batch, error) {
 		b.settings[i], err = finder.find(b.inputs.Sources[i].Dir)
 	}
 	if err == nil && options.Previous != "" {
-		b.previous, err = input.LoadPrevious(ctx, b.loader, options.Previous, choice)
+		err = b.inputs.UpgradeFrom(ctx, options.Previous)
 	}
 	if err != nil {
 		b.close()
@@ -123,30 +119,14 @@ func (b *batch) load(ctx context.Context, i int) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	previous, err := b.previousOf(loaded)
-	for j := 0; j < len(source.Previous) && err == nil; j++ {
-		var old *bundle.Bundle
-		old, err = source.Previous[j].Load(ctx)
-		previous = append(previous, old)
-	}
-	if err != nil {
-		return nil, err
-	}
 	t := &trial{subject: newSubject(loaded, b.settings[i]), source: source, company: b.company}
-	for _, old := range previous {
-		t.previous = append(t.previous, newSubject(old, b.settings[i]))
+	for _, previous := range source.Previous {
+		old, err := previous.Load(ctx)
+		if err != nil {
+			return nil, err
+		}
+		past := newSubject(old, b.settings[i])
+		past.upgrades.isLinked, t.previous = source.Linked, append(t.previous, past)
 	}
 	return t, nil
-}
-
-// previousOf pairs by package, unless there is just one bundle on either side.
-func (b *batch) previousOf(current *bundle.Bundle) ([]*bundle.Bundle, error) {
-	if len(b.previous) == 1 && len(b.settings) == 1 {
-		return slices.Clone(b.previous), nil
-	}
-	same := slices.DeleteFunc(slices.Clone(b.previous), func(old *bundle.Bundle) bool { return old.Package != current.Package })
-	if len(same) == 0 && len(b.previous) > 0 && len(b.settings) == 1 {
-		return nil, fmt.Errorf("--previous %s has no bundle of package %q", b.options.Previous, current.Package)
-	}
-	return same, nil
 }

@@ -17,6 +17,7 @@ type subject struct {
 	plans      map[install.Generation]*install.Plan
 	verdicts   upstreamVerdicts
 	namespaces namespaceModel
+	upgrades   upgradeModel
 }
 
 func newSubject(b *bundle.Bundle, s *settings) *subject {

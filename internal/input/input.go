@@ -3,14 +3,12 @@ package input
 
 import (
 	"context"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/olmlint/olmlint/internal/bundle"
-	"github.com/olmlint/olmlint/internal/source"
+	"github.com/olmlint/olmlint/internal/image"
 )
 
 // Options choose among the bundles of an input, and say how to reach images.
@@ -30,49 +28,88 @@ type Source struct {
 	Dir string
 	// Load may be called more than once, and from several goroutines. An error means that the run cannot go on.
 	Load func(context.Context) (*bundle.Bundle, error)
-	// Previous are the versions that upgrade to this one.
+	// Previous are the versions that upgrade to this one, the newest first. The bundles that they load are shared.
 	Previous []*Source
+	// Linked means that a catalog or a tree says what upgrades to this version, so its CSV need not.
+	Linked bool
+
+	// identity is the same however the bundle was named.
+	identity string
+	// release reads what it must on its first call.
+	release func() *release
 }
 
 // Set holds the sources of some inputs, in order.
 type Set struct {
 	Sources []*Source
+
+	loader  *bundle.Loader
+	options Options
+	images  []*image.Image
+	recent  recentBundles
 }
 
 // Close removes the temporary files of images.
-func (s *Set) Close() {}
+func (s *Set) Close() {
+	for _, opened := range s.images {
+		_ = opened.Close() // Nothing was written that could be lost.
+	}
+	s.images = nil
+}
 
-// Open finds the bundles of the inputs. An input without any is an error.
-func Open(_ context.Context, loader *bundle.Loader, inputs []string, _ Options) (*Set, error) {
-	set := &Set{}
-	for _, input := range inputs {
-		found := len(set.Sources)
-		err := filepath.WalkDir(filepath.Clean(input), func(dir string, entry fs.DirEntry, err error) error {
-			if err != nil || !entry.IsDir() {
-				return err
-			}
-			if _, err := os.Stat(filepath.Join(dir, bundle.ManifestsDir)); err != nil {
-				return nil
-			}
-			set.Sources = append(set.Sources, &Source{Dir: dir, Load: func(ctx context.Context) (*bundle.Bundle, error) {
-				return loader.Load(ctx, os.DirFS(dir), filepath.ToSlash(dir), true), ctx.Err()
-			}})
-			return fs.SkipDir
-		})
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", input, source.Cause(err))
-		}
-		if len(set.Sources) == found {
-			return nil, fmt.Errorf("%s: no bundle found", input)
-		}
+// Open finds the bundles of the inputs, each once. An input without any is an error.
+func Open(ctx context.Context, loader *bundle.Loader, inputs []string, options Options) (*Set, error) {
+	set := &Set{loader: loader, options: options}
+	if err := set.fill(ctx, inputs); err != nil {
+		set.Close()
+		return nil, err
 	}
 	return set, nil
 }
 
-// LoadPrevious loads the bundles of the input that --previous names. The options' Version is that of the new bundle, and does not apply.
-func LoadPrevious(ctx context.Context, loader *bundle.Loader, input string, options Options) ([]*bundle.Bundle, error) {
-	options.Version = ""
-	return LoadAll(ctx, loader, []string{input}, options)
+func (s *Set) fill(ctx context.Context, inputs []string) error {
+	// Versions may come as inputs of their own, so all that is not in a catalog has one graph.
+	var loose []*Source
+	inputs = distinct(slices.Clone(inputs), filepath.Clean)
+	for _, input := range inputs {
+		found, err := s.find(ctx, input, s.options.Package)
+		if err != nil {
+			return err
+		}
+		// A bundle that is named beside a catalog or tree was chosen by its name.
+		chosen := found.sources
+		if !found.isOneBundle || len(inputs) == 1 {
+			if chosen, err = s.choose(ctx, found); err != nil {
+				return err
+			}
+		}
+		if found.packages == nil {
+			loose = append(loose, found.sources...)
+		} else if s.options.Upgrades {
+			s.link(found.sources)
+		}
+		s.Sources = append(s.Sources, chosen...)
+	}
+	if s.Sources = distinct(s.Sources, identityOf); s.options.Upgrades {
+		loose = distinct(loose, identityOf)
+		if s.readReleases(ctx, loose); ctx.Err() == nil {
+			s.link(loose)
+		}
+	}
+	return ctx.Err()
+}
+
+func identityOf(source *Source) string { return source.identity }
+
+// distinct keeps the first item with each key.
+func distinct[T any](items []T, keyOf func(T) string) []T {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		key := keyOf(item)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
 }
 
 // LoadAll opens the inputs and loads every bundle, for a command that needs them all at once.
