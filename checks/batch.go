@@ -82,8 +82,13 @@ func (b *batch) eachSharing(ctx context.Context, visit func(int, *trial)) error 
 	if err := b.eachLoaded(ctx, func(i int, t *trial) { trials[i], sharing[i] = t, t.subject }); err != nil {
 		return err
 	}
+	shared, err := b.company.around(sharing...)
+	if err != nil {
+		return err
+	}
+	shared.sharing = sharing
 	for i := 0; i < len(trials) && ctx.Err() == nil; i++ {
-		trials[i].company.sharing = sharing
+		trials[i].company = shared
 		visit(i, trials[i])
 	}
 	return ctx.Err()
@@ -128,5 +133,8 @@ func (b *batch) load(ctx context.Context, i int) (*trial, error) {
 		past := newSubject(old, b.settings[i])
 		past.upgrades.isLinked, t.previous = source.Linked, append(t.previous, past)
 	}
-	return t, nil
+	if !b.options.SharedNamespace {
+		t.company, err = b.company.around(t.subject)
+	}
+	return t, err
 }

@@ -10,6 +10,9 @@ import (
 // namespaceModel holds a subject's template and admitted pods, each worked out on first use.
 type namespaceModel struct {
 	operator *namespace.Operator
+	// group is kept by the first bundle of a shared namespace, for the list that starts at groupOf.
+	group   *namespace.Group
+	groupOf **subject
 }
 
 // tenant is the bundle as its namespace sees it.
@@ -55,4 +58,19 @@ func (p *pass) eachTarget(feature target.Feature, check func(target.Target)) {
 		}
 	}
 	p.scope = all
+}
+
+// reportWorst reports one fault whose wording depends on how bad it is, which may differ between targets.
+// It keeps the findings of the highest rank, so that the fault is not reported twice. A rank of 0 is no finding.
+func (p *pass) reportWorst(feature target.Feature, judge func(target.Target) (f finding, rank int)) {
+	findings, ranks, worst := map[target.Target]finding{}, map[target.Target]int{}, 1
+	p.eachTarget(feature, func(t target.Target) {
+		findings[t], ranks[t] = judge(t)
+		worst = max(worst, ranks[t])
+	})
+	p.eachTarget(feature, func(t target.Target) {
+		if ranks[t] == worst {
+			p.report(findings[t])
+		}
+	})
 }

@@ -15,6 +15,8 @@ type pass struct {
 	company
 	// previous is the version being upgraded from, for an onUpgrade rule.
 	previous *subject
+	// predecessors are all the versions being upgraded from, for a rule of another occasion that can use them.
+	predecessors []*subject
 	// targets are those that the rule looks at.
 	targets []target.Choice
 
@@ -77,7 +79,7 @@ func (s *subject) judge(previous []*subject, others company) (faults []*fault, s
 	var list faultList
 	usual := slices.DeleteFunc(slices.Clone(s.choices), func(c target.Choice) bool { return c.Standing == target.AssumedForCertificates })
 	for _, r := range s.settings.rules {
-		p := pass{subject: s, company: others, targets: usual, rule: r, faults: &list}
+		p := pass{subject: s, company: others, predecessors: previous, targets: usual, rule: r, faults: &list}
 		if r.certificates {
 			p.targets = s.choices
 		}

@@ -31,7 +31,7 @@ the pod is judged after its SCC has filled in what it can, and a pod that fits n
 
 Change the fields, or declare the level that the pods need.`,
 	check: func(p *pass) {
-		policy, declared := p.tenant().Template.Policy(namespace.Enforce)
+		policy, declared := p.tenant().Enforced()
 		if !declared {
 			return
 		}
@@ -80,7 +80,7 @@ func reportAdvisoryViolations(p *pass, mode namespace.Mode, policy api.LevelVers
 	if policy.Level == api.LevelPrivileged {
 		return
 	}
-	enforced, _ := p.tenant().Template.Policy(namespace.Enforce)
+	enforced, _ := p.tenant().Enforced()
 	remedy := newPSARemedy(p, mode, policy)
 	p.eachTarget(target.PodSecurity, func(t target.Target) {
 		for _, pod := range p.tenant().Pods(t) {
@@ -110,7 +110,7 @@ in nothing. It also ends on any other Kubernetes.
 Write the fields out, and leave ´runAsUser´ unset. If one of the targets has no such SCC, the same fault is reported as
 ´psa-enforce-violation´ instead.`,
 	check: func(p *pass) {
-		policy, declared := p.tenant().Template.Policy(namespace.Enforce)
+		policy, declared := p.tenant().Enforced()
 		fillsNothing := func(t target.Target) bool {
 			return !t.Has(target.OpenShift) || t.Has(target.PodSecurity) && !t.Has(target.SCCSetsNonRoot)
 		}

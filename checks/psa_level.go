@@ -75,7 +75,7 @@ olmlint sees only the CSV's own pods, not those that the operator creates. So th
 DaemonSets, or grants an SCC with host access or one of its own. If other operands need the level, suppress the note.`,
 	check: func(p *pass) {
 		tenant := p.tenant()
-		policy, declared := tenant.Template.Policy(namespace.Enforce)
+		policy, declared := tenant.Enforced()
 		if !declared || policy.Level != api.LevelPrivileged || tenant.Grants().Any().MayRunPrivileged() {
 			return
 		}

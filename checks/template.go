@@ -6,7 +6,6 @@ import (
 
 	"github.com/olmlint/olmlint/internal/edit"
 	"github.com/olmlint/olmlint/internal/namespace"
-	"github.com/olmlint/olmlint/internal/scc"
 	"github.com/olmlint/olmlint/internal/source"
 	"github.com/olmlint/olmlint/internal/target"
 )
@@ -96,7 +95,7 @@ func mendTemplateJSON(s *namespace.Suggestion, defect namespace.Defect) (string,
 		}
 		help := "remove the trailing comma"
 		if len(commas) > 1 {
-			help = fmt.Sprintf("remove all %d trailing commas", len(commas))
+			help = fmt.Sprintf("remove the %d trailing commas", len(commas))
 		}
 		return help, fix{help, true, edit.All(deletions...)}
 	}
@@ -152,14 +151,13 @@ restricted Pod Security level requires. The label also stays on existing namespa
 
 Remove the label, grant the service account the SCC that it needs, and remove the label from namespaces that have it.`,
 	check: func(p *pass) {
-		template := p.tenant().Template
-		if level := template.Label(scc.RunLevelLabel); scc.IsBypassLevel(level) {
+		if level, _ := p.tenant().Template.Lookup(namespace.RunLevel); level.BypassesSCCs() {
 			p.report(finding{
-				at: template.LabelAt(scc.RunLevelLabel), on: target.OpenShift.On,
-				message: fmt.Sprintf("the namespace template sets label %q to %q, which turns SCC admission off", scc.RunLevelLabel, level),
+				at: level.At, on: target.OpenShift.On,
+				message: fmt.Sprintf("the namespace template sets %s to %q, which turns SCC admission off", level.Key, level.Value),
 				effect:  runLevelEffect,
-				help: "remove the label, and grant the SCC that the pods need; where the namespace exists, run:\n" +
-					namespace.Change{Key: namespace.RunLevel, Remove: true}.Command(p.tenant().Name()),
+				help: "remove the label, and grant the SCC that the pods need; where the namespace exists, run:" +
+					commandLines(p.tenant().Name(), namespace.Change{Key: level.Key, Remove: true}),
 			})
 		}
 	},

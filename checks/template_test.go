@@ -47,7 +47,7 @@ func TestNamespaceTemplateInvalid(t *testing.T) {
 			name: "trailing commas", changes: changes(replace(csvFile, nsEnforceLine+"\n          }", nsEnforceLine+",\n          },")),
 			want: []want{{
 				severity: Error, at: ",", fixed: nsEnforceLine + "\n          }\n",
-				says: []string{"trailing comma", "in silence", "pod-security.kubernetes.io/enforce=restricted", "all 2"},
+				says: []string{"trailing comma", "in silence", "pod-security.kubernetes.io/enforce=restricted", "the 2 trailing"},
 			}},
 		},
 		ruleCase{

@@ -119,9 +119,14 @@ func LoadAll(ctx context.Context, loader *bundle.Loader, inputs []string, option
 		return nil, err
 	}
 	defer set.Close()
-	bundles := make([]*bundle.Bundle, len(set.Sources))
+	return Load(ctx, set.Sources)
+}
+
+// Load loads sources in turn, up to the first error.
+func Load(ctx context.Context, sources []*Source) (bundles []*bundle.Bundle, err error) {
+	bundles = make([]*bundle.Bundle, len(sources))
 	for i := 0; i < len(bundles) && err == nil; i++ {
-		bundles[i], err = set.Sources[i].Load(ctx)
+		bundles[i], err = sources[i].Load(ctx)
 	}
 	return bundles, err
 }

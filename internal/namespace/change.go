@@ -17,7 +17,12 @@ type Change struct {
 
 // SetLevel is the change that makes a namespace enforce a level.
 func SetLevel(level api.Level) Change {
-	return Change{Key: Key{Label, api.EnforceLevelLabel}, Value: string(level)}
+	return Change{Key: EnforceLevel, Value: string(level)}
+}
+
+// SetVersion is the change that pins the enforced level.
+func SetVersion(version api.Version) Change {
+	return Change{Key: enforceVersion, Value: version.String()}
 }
 
 // Command is the kubectl line that makes the change, quoted for a POSIX shell.

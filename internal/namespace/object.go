@@ -3,6 +3,8 @@
 package namespace
 
 import (
+	"fmt"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/pod-security-admission/api"
 
@@ -25,8 +27,15 @@ type Key struct {
 	Name    string
 }
 
-// RunLevel is the label that can turn SCC admission off.
-var RunLevel = Key{Label, scc.RunLevelLabel}
+// The labels that decide what a namespace admits.
+var (
+	RunLevel       = Key{Label, scc.RunLevelLabel}
+	EnforceLevel   = Key{Label, api.EnforceLevelLabel}
+	enforceVersion = Key{Label, api.EnforceVersionLabel}
+)
+
+// String names the key for a message, as in: label "team".
+func (k Key) String() string { return fmt.Sprintf("%s %q", k.Section, k.Name) }
 
 // Entry is a label or an annotation with its value.
 type Entry struct {
@@ -34,6 +43,9 @@ type Entry struct {
 	Value string
 	At    source.Place
 }
+
+// BypassesSCCs reports whether the entry is a run level that turns SCC admission off.
+func (e Entry) BypassesSCCs() bool { return e.Key == RunLevel && scc.IsBypassLevel(e.Value) }
 
 // Object is a Namespace, from a template or from a cluster. The zero Object stands for none, and has no entries.
 type Object struct {
@@ -62,6 +74,12 @@ func readObject(at source.Place) Object {
 
 // Exists reports whether there is an object at all.
 func (o Object) Exists() bool { return o.At.Exists() }
+
+// Has reports whether the object has an entry.
+func (o Object) Has(key Key) bool {
+	_, found := o.index[key]
+	return found
+}
 
 // Lookup finds an entry.
 func (o Object) Lookup(key Key) (entry Entry, found bool) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"k8s.io/pod-security-admission/api"
 
@@ -47,6 +49,11 @@ func (o *Operator) DefaultName() string {
 		return cmp.Or(o.Name(), derived)
 	}
 	return o.Name()
+}
+
+// Enforced is the policy that the template enforces. If it declares none, that is the privileged level.
+func (o *Operator) Enforced() (policy api.LevelVersion, declared bool) {
+	return o.Template.Policy(Enforce)
 }
 
 // ShowsPods reports whether the input holds the CSV's deployments.
@@ -124,6 +131,18 @@ func (pods Pods) Level(version api.Version) api.Level {
 // RefusedBy returns the pods that have Violations.
 func (pods Pods) RefusedBy(policy api.LevelVersion) Pods {
 	return slices.DeleteFunc(slices.Clone(pods), func(p Pod) bool { return len(p.Violations(policy)) == 0 })
+}
+
+// Names lists the pods' deployments for a message, as in: Deployments "a", "b".
+func (pods Pods) Names() string {
+	if len(pods) == 1 {
+		return pods[0].String()
+	}
+	names := make([]string, len(pods))
+	for i, p := range pods {
+		names[i] = strconv.Quote(p.Name)
+	}
+	return "Deployments " + strings.Join(names, ", ")
 }
 
 // FitSCCsHardened reports whether each pod that an SCC takes would still find one with all that restricted requires.

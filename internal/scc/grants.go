@@ -117,16 +117,27 @@ func (g *Grants) bind(subjects []rbacv1.Subject, grant Grant) {
 // roleSet is keyed by references without their API group.
 type roleSet map[rbacv1.RoleRef]Grant
 
+// shippedRoles lets an aggregated role have what any ClusterRole with labels has, which errs towards admitting.
 func shippedRoles(b *bundle.Bundle) roleSet {
 	roles := roleSet{}
+	var aggregated []rbacv1.RoleRef
+	var labelled Grant
 	for _, object := range b.Objects {
 		ref := rbacv1.RoleRef{Kind: object.Kind, Name: object.Name}
 		switch role := object.Typed.(type) {
 		case *rbacv1.Role:
 			roles[ref] = grantOf(role.Rules)
 		case *rbacv1.ClusterRole:
-			roles[ref] = grantOf(role.Rules).plus(Grant{Unknown: role.AggregationRule != nil})
+			if roles[ref] = grantOf(role.Rules); len(role.Labels) > 0 {
+				labelled = labelled.plus(roles[ref])
+			}
+			if role.AggregationRule != nil {
+				aggregated = append(aggregated, ref)
+			}
 		}
+	}
+	for _, ref := range aggregated {
+		roles[ref] = roles[ref].plus(labelled)
 	}
 	return roles
 }

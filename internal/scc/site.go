@@ -13,8 +13,8 @@ import (
 const (
 	// RunLevelLabel, at 0 or 1, takes a namespace out of SCC admission.
 	RunLevelLabel = "openshift.io/run-level"
-	// allotmentPrefix starts the annotations in which a namespace has its ids and its SELinux level.
-	allotmentPrefix = "openshift.io/sa.scc."
+	// AllotmentPrefix starts the annotations in which a namespace has its ids and its SELinux level.
+	AllotmentPrefix = "openshift.io/sa.scc."
 )
 
 // Site is the namespace in which pods are created.
@@ -36,7 +36,7 @@ func (s Site) HasAllotment() bool {
 	return cmp.Or(s.allotment("uid-range"), s.allotment("supplemental-groups"), s.allotment("mcs")) != ""
 }
 
-func (s Site) allotment(name string) string { return s.Annotations[allotmentPrefix+name] }
+func (s Site) allotment(name string) string { return s.Annotations[AllotmentPrefix+name] }
 
 // idRange holds both of its ends.
 type idRange struct{ first, last int64 }
