@@ -23,6 +23,8 @@ type rule struct {
 	when  occasion
 	// certificates marks the rules that also look at the old OpenShift that is assumed for their sake.
 	certificates bool
+	// yieldsTo holds globs of the rules that explain a fault better. Their finding at the same field replaces this rule's.
+	yieldsTo []string
 
 	// check runs once for a bundle, and checkOn once for each of its targets. A rule has one or both.
 	check   func(p *pass)

@@ -17,6 +17,7 @@ type verdict struct {
 
 func (t *trial) decide(known baseline) verdict {
 	faults, skipped := t.judge(t.previous, t.company)
+	faults = withoutEchoes(faults)
 	filter := t.newFilter(skipped)
 	isSuppressed := make(map[*fault]bool, len(faults))
 	for _, f := range faults {

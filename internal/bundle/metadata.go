@@ -10,9 +10,9 @@ import (
 const PropertiesAnnotation = "olm.properties"
 
 func (b *Bundle) readMetadata() {
-	b.Annotations = b.findMetadata("annotations")
-	b.Dependencies = b.findMetadata("dependencies")
-	b.Properties = slices.Collect(b.findMetadata("properties").Items())
+	b.Annotations = b.MetadataAt("annotations")
+	b.Dependencies = b.MetadataAt("dependencies")
+	b.Properties = slices.Collect(b.MetadataAt("properties").Items())
 	b.Package = b.Annotations.Key(PackageKey).Text()
 	b.Home = (&source.File{Path: b.Input}).At(0)
 	if files := slices.Concat(b.Metadata, b.Manifests); len(files) > 0 {
@@ -25,8 +25,8 @@ func (b *Bundle) readMetadata() {
 	}
 }
 
-// findMetadata goes by content, as opm does: the first file of metadata/ that has the key, whatever its name.
-func (b *Bundle) findMetadata(key string) source.Place {
+// MetadataAt finds annotations, dependencies or properties by content, as opm does: the first file of metadata/ that has the key, whatever its name.
+func (b *Bundle) MetadataAt(key string) source.Place {
 	var empty source.Place
 	for _, file := range b.Metadata {
 		value := file.First().Field(key)

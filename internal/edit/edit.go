@@ -56,6 +56,9 @@ func Delete(at source.Place) []Edit {
 	return replace(at.Span(), "")
 }
 
+// DeleteSpan removes a stretch of text that is no value, such as a line.
+func DeleteSpan(span source.Span) []Edit { return replace(span, "") }
+
 // Quote makes a string of a boolean or number, as it is written: 4.20 becomes "4.20".
 func Quote(at source.Place) []Edit {
 	if at.Kind() != source.Bool && at.Kind() != source.Number || at.Node.Style != source.Plain || isShared(at) {

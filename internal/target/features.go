@@ -45,6 +45,8 @@ const (
 	// ClassicOLM is OLM v0, and OLMv1 is operator-controller.
 	ClassicOLM
 	OLMv1
+	// CSVListKeys means that the schema of the CSV refuses a repeated environment variable, port or mount path.
+	CSVListKeys
 	// CompressedBundles means that the unpack job's 1 MiB limit counts compressed bytes.
 	CompressedBundles
 	// CRDWebhookExcusesResources means that a CRD with a conversion webhook may upgrade although resources fail its schema.
@@ -101,6 +103,7 @@ var features = [...]support{
 
 	ClassicOLM:                 {olm: always, builtIn: always},
 	OLMv1:                      {olmV1: always},
+	CSVListKeys:                {olm: since(0, 30, 0), builtIn: since(4, 18, 0)},
 	CompressedBundles:          {olm: since(0, 19, 0), builtIn: since(4, 9, 0)},
 	CRDWebhookExcusesResources: {olm: since(0, 28, 0), builtIn: since(4, 15, 0)},
 

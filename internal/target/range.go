@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -64,9 +65,6 @@ func (r Range) holds(release version) bool {
 	return slices.ContainsFunc(r.periods, func(p period) bool { return p.holds(release) })
 }
 
-// Holds reports whether the range includes a release, given as X and Y of X.Y.
-func (r Range) Holds(major, minor int) bool { return r.holds(v(major, minor, 0)) }
-
 // Targets lists the releases in the range that are out, or the coming ones if it has no others.
 func (r Range) Targets() []Target {
 	outside := func(t Target) bool { return !r.holds(t.openShift) }
@@ -113,9 +111,10 @@ func WidestRange(works func(Target) bool) string {
 // IsOpen reports whether the range has no end.
 func (r Range) IsOpen() bool { return r.holds(endless - 1) }
 
-// IsAtOrAfter reports whether the target is an OpenShift release from X.Y on. 4.23 and 5.0 count as one release.
-func (t Target) IsAtOrAfter(major, minor int) bool {
-	return t.openShift != 0 && sameRelease(t.openShift) >= sameRelease(v(major, minor, 0))
+// CompareRelease orders the target's OpenShift release against X.Y. 4.23 and 5.0 count as one release,
+// and plain Kubernetes comes before all.
+func (t Target) CompareRelease(major, minor int) int {
+	return cmp.Compare(sameRelease(t.openShift), sameRelease(v(major, minor, 0)))
 }
 
 func sameRelease(release version) version {
