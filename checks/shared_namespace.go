@@ -62,7 +62,7 @@ func accordHelp(accord namespace.Accord) string {
 	if accord.ByPods {
 		reason = fmt.Sprintf("which the pods of %s need", accord.Forcer)
 	}
-	if !accord.Version.Latest() && accord.Level != api.LevelPrivileged {
+	if !accord.Latest() && accord.Level != api.LevelPrivileged {
 		reason += ", at version " + accord.Version.String()
 	}
 	return fmt.Sprintf("create the namespace with the level %q, %s, or give each operator a namespace of its own", accord.Level, reason)

@@ -100,7 +100,7 @@ func TestNamespaceTemplateMisplaced(t *testing.T) {
 			name: "another prefix", changes: changes(annotate("olm.suggested-namespace", "widget-system")),
 			want: []want{{at: "olm.suggested-namespace", fixed: namespace.NameKey + ": widget-system"}},
 		},
-		ruleCase{name: "a slip", changes: changes(replace(csvFile, "namespace-template", "namespace-tempalte")), want: []want{{says: []string{namespace.TemplateKey}}}},
+		ruleCase{name: "a slip", changes: changes(replace(csvFile, "namespace-template", "namespace-templat")), want: []want{{says: []string{namespace.TemplateKey}}}},
 		ruleCase{
 			name: "label on the pod", changes: changes(set(csvFile, deploymentPath+".spec.template.metadata.labels["+enforce+"]", "privileged")),
 			want: []want{{at: enforce, says: []string{`pod labels of Deployment "widget-manager"`}}},

@@ -152,7 +152,7 @@ func (g *Group) versions(targets []target.Target) []api.Version {
 	oldest, isShared := shared, true
 	for _, o := range g.Operators {
 		if policy, declared := o.Enforced(); declared && policy.Version != shared {
-			if isShared = false; policy.Version.Older(oldest) {
+			if isShared = false; policy.Older(oldest) {
 				oldest = policy.Version
 			}
 		}

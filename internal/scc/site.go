@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// RunLevelLabel, at 0 or 1, takes a namespace out of SCC admission.
+	// RunLevelLabel takes a namespace out of SCC admission if it is 0 or 1.
 	RunLevelLabel = "openshift.io/run-level"
 	// AllotmentPrefix starts the annotations in which a namespace has its ids and its SELinux level.
 	AllotmentPrefix = "openshift.io/sa.scc."
