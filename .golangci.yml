@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [conformance]
+  build-tags: [bench, conformance]
 
 linters:
   default: standard

@@ -35,6 +35,7 @@ func newApp() *cli.App {
 		Flags:   checkFlags(),
 		Commands: []*cli.Command{
 			checkCommand(), renderCommand(), namespaceCommand(), matrixCommand(), rulesCommand(), explainCommand(), initCommand(), sdkCommand(),
+			completionCommand(), candidatesCommand(),
 		},
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {}, // run turns errors into exit statuses.
