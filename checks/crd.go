@@ -13,10 +13,13 @@ import (
 )
 
 var crdInvalid = rule{
-	id: "crd-invalid", severity: Error, needs: needsObjects,
+	id: "crd-invalid", severity: Error, needs: needsObjects, fixable: true,
 	summary: "The API server refuses a CRD for its names, versions or conversion.",
 	explain: `The verdict comes from the API server's own validation. The name must be ´PLURAL.GROUP´, exactly one version must be the
-storage version, and a group under ´k8s.io´ needs an approval annotation. The standard validators refuse the same.`,
+storage version, and a group under ´k8s.io´ needs an approval annotation. The standard validators refuse the same.
+
+They also hold a ´v1beta1´ CRD to these rules, and to ´preserveUnknownFields: false´, which old clusters did not. That
+is an error too, but ´olmlint matrix´ does not count it as a failure.`,
 	check: func(p *pass) { reportCRDRefusals(p, false) },
 }
 
@@ -39,8 +42,11 @@ func reportCRDRefusals(p *pass, ofSchema bool) {
 			f := refusedObject(object, err)
 			f.at = locateInCRD(object, err.Field)
 			f.message = fmt.Sprintf("the API server refuses %s: %s: %s", object, strings.TrimPrefix(f.at.Path(), "spec."), refusalText(err))
-			if object.APIVersion == bundle.CRDv1beta1 || err.Field == "metadata.namespace" { // Only today's validation is at hand.
-				f.message, f.effect = fmt.Sprintf("the standard validators refuse %s: %s", object, strings.TrimPrefix(refusalText(err), string(err.Type)+": ")), sdkRefuses
+			switch {
+			case object.APIVersion == bundle.CRDv1beta1:
+				f = refusedBetaCRD(object, err, f)
+			case err.Field == "metadata.namespace": // The server drops it.
+				f = metadataFinding(object, err)
 			}
 			if strings.Contains(err.Field, "x-kubernetes-validations") || strings.Contains(err.Detail, "x-kubernetes-validations") {
 				f.on = target.CRDValidationRules.On
@@ -48,6 +54,19 @@ func reportCRDRefusals(p *pass, ofSchema bool) {
 			p.reportAbout(object, f)
 		}
 	}
+}
+
+// refusedBetaCRD rewords a finding of the standard validator, which holds a v1beta1 CRD to the rules of v1.
+// Where v1beta1 is gone, api-removed says all.
+func refusedBetaCRD(object *bundle.Object, err *field.Error, f finding) finding {
+	api, _ := target.APIOf(object.APIVersion, object.Kind)
+	f.message, f.effect = fmt.Sprintf("the standard validators refuse %s: %s", object, oneLine(err.Detail)), sdkRefuses
+	f.on = func(t target.Target) bool { return t.Serves(api) }
+	if err.Field == "spec.preserveUnknownFields" {
+		f.help = "set spec.preserveUnknownFields to false, since v1beta1 defaults it to true; or migrate to " + bundle.CRDv1
+	}
+	f.stillWorks = err.Field == "spec.preserveUnknownFields" || strings.Contains(err.Field, "api-approved")
+	return f
 }
 
 // isCostSummary tells the errors about a schema's total CEL cost, where a single rule is over its own budget already.

@@ -121,16 +121,17 @@ the upgrades that it promises are never offered.`,
 
 // consoleAnnotations are those that the console parses as JSON.
 var consoleAnnotations = []struct {
-	key      string
-	shape    source.Kind
-	severity Severity
-	lost     string
+	key   string
+	shape source.Kind
+	// crashes means that consoles without a late patch trust any valid JSON to be an array.
+	crashes bool
+	lost    string
 }{
-	{"operators.openshift.io/valid-subscription", source.List, Error, "does not show which subscription the operator needs; older consoles crash on OperatorHub"},
-	{"operators.openshift.io/infrastructure-features", source.List, Warning, "does not list the operator under those features"},
-	{"operators.operatorframework.io/internal-objects", source.List, Warning, "shows the internal resources to users"},
-	{"console.openshift.io/plugins", source.List, Warning, "does not offer to enable the plugins"},
-	{"operatorframework.io/initialization-resource", source.Map, Warning, "does not ask the user to create the resource"},
+	{"operators.openshift.io/valid-subscription", source.List, true, "does not show which subscription the operator needs"},
+	{"operators.openshift.io/infrastructure-features", source.List, true, "does not list the operator under those features"},
+	{"operators.operatorframework.io/internal-objects", source.List, false, "shows the internal resources to users"},
+	{"console.openshift.io/plugins", source.List, false, "does not offer to enable the plugins"},
+	{"operatorframework.io/initialization-resource", source.Map, false, "does not ask the user to create the resource"},
 }
 
 var csvAnnotationJSON = rule{
@@ -139,8 +140,10 @@ var csvAnnotationJSON = rule{
 	explain: `OpenShift's console parses some annotations of the CSV as JSON, and ignores one that it cannot use.
 ´operators.openshift.io/valid-subscription´, ´operators.openshift.io/infrastructure-features´,
 ´operators.operatorframework.io/internal-objects´ and ´console.openshift.io/plugins´ must each be an array of strings,
-even with one entry. ´operatorframework.io/initialization-resource´ must be an object. For the first this is an error,
-since it can break the OperatorHub page for every operator.`,
+even with one entry. ´operatorframework.io/initialization-resource´ must be an object.
+
+For the first two, valid JSON of another shape, such as ´false´, is an error: on OpenShift 4.12 to 4.17 it has crashed
+the OperatorHub page for all users of the catalog.`,
 	check: func(p *pass) {
 		for _, annotation := range consoleAnnotations {
 			at := p.CSV.AnnotationAt(annotation.key)
@@ -160,7 +163,9 @@ since it can break the OperatorHub page for every operator.`,
 			default:
 				f.message = fmt.Sprintf("annotation %q is not a JSON array of strings", at.Name)
 			}
-			f.severity = annotation.severity
+			if annotation.crashes && value.Kind() != source.Null && value.Kind() != source.List {
+				f.severity, f.effect = Error, "older consoles crash on the whole OperatorHub page with: reduce is not a function"
+			}
 			p.report(f)
 		}
 	},

@@ -28,6 +28,7 @@ slip for a real field.
 Classic OLM matches keys in any case, but OLMv1 does not. There a key such as ´webhookDefinitions´ is an error, since the
 bundle then installs as something else.`,
 	check: func(p *pass) {
+		noted := map[string]bool{}
 		for _, stray := range p.CSV.Object.Strays {
 			path := strings.ToLower(stray.At.Path())
 			switch affectsInstall := hasAnyPrefix(path, []string{"spec.install", "spec.webhookdefinitions"}); {
@@ -35,7 +36,11 @@ bundle then installs as something else.`,
 			case stray.Field != "":
 				p.report(miscasedField(stray, affectsInstall))
 			default:
-				p.report(droppedField(stray, affectsInstall))
+				// A harmless key is often on every item of a list; one note will do.
+				if f, key := droppedField(stray, affectsInstall), stray.Struct.Name()+"."+stray.At.Name; f.severity != Note || !noted[key] {
+					noted[key] = true
+					p.report(f)
+				}
 			}
 		}
 	},
@@ -80,7 +85,7 @@ func describeHolder(at source.Place) string {
 		kind, name, _ := strings.Cut(holders[1], "/")
 		where = fmt.Sprintf("%s %q", map[string]string{"Deployment": kind, "Container": "container", "Webhook": "webhook"}[kind], name)
 	}
-	if holder := at.Parent(); holder.Name != "" {
+	if holder := at.Parent(); holder.Path() != "" && holderKinds[holder.Parent().Name] == "" {
 		return fieldName(holder) + " of " + where
 	}
 	return where

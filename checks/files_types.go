@@ -7,6 +7,7 @@ import (
 	"github.com/olmlint/olmlint/internal/bundle"
 	"github.com/olmlint/olmlint/internal/decode"
 	"github.com/olmlint/olmlint/internal/edit"
+	"github.com/olmlint/olmlint/internal/namespace"
 	"github.com/olmlint/olmlint/internal/source"
 )
 
@@ -38,7 +39,7 @@ otherwise a warning. Quote the value.`,
 		for _, object := range p.Objects {
 			for _, mismatch := range object.Mismatches {
 				at := mismatch.At
-				isTemplate := at.Kind() == source.Map && at.Name == "operatorframework.io/suggested-namespace-template"
+				isTemplate := at.Path() == "metadata.annotations."+namespace.TemplateKey && object.Kind == bundle.CSVKind
 				if isAnnotationValue(at) && !isTemplate { // namespace-template-invalid has more to say.
 					p.report(mismatchFinding(object, mismatch, fmt.Sprintf("%s %q", strings.TrimSuffix(at.Parent().Name, "s"), at.Name)))
 				}

@@ -51,13 +51,15 @@ func rootOf(at source.Place) source.Place {
 	return at
 }
 
+// holderKinds names the items of those lists in the CSV that users think of as objects.
+var holderKinds = map[string]string{"deployments": "Deployment", "containers": "Container", "initContainers": "Container", "webhookdefinitions": "Webhook"}
+
 // holdersOf lists KIND/NAME of each thing that holds a place, as the config's ignore entries name them.
 func holdersOf(at source.Place) []string {
 	root := rootOf(at)
 	holders := []string{root.Key("kind").Text() + "/" + root.Field("metadata", "name").Text()}
-	kinds := map[string]string{"deployments": "Deployment", "containers": "Container", "initContainers": "Container", "webhookdefinitions": "Webhook"}
 	for ; at.File != nil; at = at.Parent() {
-		if kind := kinds[at.Parent().Name]; kind != "" {
+		if kind := holderKinds[at.Parent().Name]; kind != "" {
 			holders = append(holders, kind+"/"+cmp.Or(at.Field("name").Text(), at.Field("generateName").Text()))
 		}
 	}

@@ -177,8 +177,8 @@ func TestEachRuleHasItsCases(t *testing.T) {
 		sources.WriteString(readText(t, file))
 	}
 	for _, id := range ruleIDs() {
-		// A crash takes a rule that is made to panic; TestCrashIsAFinding has one.
-		if !strings.Contains(sources.String(), `testRule(t, "`+id+`"`) && id != internalError.id {
+		// No bundle brings these two about; TestCrashIsAFinding and TestValidatorError do.
+		if !strings.Contains(sources.String(), `testRule(t, "`+id+`"`) && id != internalError.id && id != validatorError.id {
 			t.Errorf("rule %s has no testRule", id)
 		}
 	}

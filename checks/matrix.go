@@ -33,6 +33,11 @@ func (t *trial) matrix(lineups [][]target.Target) Matrix {
 	everywhere.targets = slices.Concat(shown, slices.DeleteFunc(target.OpenShiftReleases(), func(r target.Target) bool { return slices.Contains(shown, r) }))
 	v := t.with(t.Bundle, &everywhere).decide(nil)
 
+	for _, f := range v.shown {
+		if f.stillWorks {
+			f.severity = Warning
+		}
+	}
 	m := Matrix{Input: t.Input, Package: t.Package, Version: t.Version, Declared: t.OpenShiftRange(), Rows: []MatrixRow{}}
 	m.Skipped, m.SkipReason = t.explainSkips(v.skipped)
 	for _, lineup := range lineups {

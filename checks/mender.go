@@ -27,7 +27,7 @@ type draft struct {
 // as repairing a template may show that the pods fail its level.
 func (m mender) mend(t *trial) (draft, []Declined) {
 	current := draft{trial: t, verdict: t.decide(m.known)}
-	if all := m.settle(current, func(*fault) bool { return true }); all.harmSince(current) == "" {
+	if all := m.settle(current, func(*fault) bool { return true }); m.harm(all, current) == "" {
 		return all, nil
 	}
 	declined := map[string]Declined{}
@@ -37,7 +37,7 @@ func (m mender) mend(t *trial) (draft, []Declined) {
 		for _, f := range m.fixable(current) {
 			old := fingerprintsOf(current.all())
 			next := m.settle(current, func(other *fault) bool { return other.fingerprint == f.fingerprint || old[other.fingerprint] == nil })
-			if harm := next.harmSince(current); harm != "" {
+			if harm := m.harm(next, current); harm != "" {
 				declined[f.fingerprint] = Declined{f.publish(t.Input, nil), harm}
 			} else if len(next.applied) > len(current.applied) {
 				current, progress = next, true
@@ -88,6 +88,17 @@ func textsAfter(edits []edit.Edit) map[*source.File]string {
 		texts[file] = edit.Apply(file.Text, own)
 	}
 	return texts
+}
+
+// harm lets a safe fix bring to light an error that an unsafe fix can mend, so that --fix never does more than --unsafe-fixes.
+func (m mender) harm(after, before draft) string {
+	harm := after.harmSince(before)
+	if harm == "" || m.unsafe {
+		return harm
+	}
+	old := fingerprintsOf(before.all())
+	m.unsafe = true
+	return m.settle(after, func(f *fault) bool { return old[f.fingerprint] == nil }).harmSince(before)
 }
 
 // harmSince says why the draft must not be kept, or returns "".

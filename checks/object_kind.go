@@ -78,7 +78,8 @@ warning. The usual cause is a sample that was generated into the bundle.`,
 				effect:  "another type is created than the manifest names", help: "remove the manifest if it is a sample; else set apiVersion to " + apiVersion,
 			}
 			if builtIn := apiserver.New(object.Kind); builtIn == nil {
-				f.effect, f.help = "OLM accepts it, but other tools do not", "set apiVersion to operators.coreos.com/v1alpha1"
+				f.message = fmt.Sprintf("%s has apiVersion %q, which is not that of a CSV", object, object.APIVersion)
+				f.effect, f.help = "OLM goes by kind and accepts it, but tools that go by apiVersion do not", "set apiVersion to operators.coreos.com/v1alpha1"
 			} else if len(decode.Into(object.At, builtIn).Mismatches) > 0 {
 				f.severity, f.effect = Error, "the InstallPlan fails, since the manifest does not fit that type"
 			} else if errs := apiserver.Object(builtIn); len(errs) > 0 {

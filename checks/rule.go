@@ -90,6 +90,8 @@ type finding struct {
 	severity Severity
 	// on limits the finding to some targets.
 	on func(target.Target) bool
+	// stillWorks marks an error that the validators raise although the bundle installs. The matrix passes it.
+	stillWorks bool
 	// identity enters the fingerprint, for a fault that can grow while its place and quoted names stay the same.
 	identity string
 	fix      fix

@@ -14,8 +14,28 @@ import (
 )
 
 var versionRules = []*rule{
-	&minKubeVersionMissing, &minKubeVersionInvalid, &minKubeVersionUnmet, &skipRangeInvalid,
+	&csvVersionInvalid, &minKubeVersionMissing, &minKubeVersionInvalid, &minKubeVersionUnmet, &skipRangeInvalid,
 	&openShiftVersionsInvalid, &openShiftVersionsConflict, &maxOpenShiftVersionInvalid, &maxOpenShiftVersionBlocks,
+}
+
+var csvVersionInvalid = rule{
+	id: "csv-version-invalid", severity: Error, fixable: true, yieldsTo: yieldsToTypes,
+	summary: "`spec.version` is missing, or is not a semantic version.",
+	explain: `The SDK and OLM read ´v1.2.0´ and ´"1.2"´ as 1.2.0, but opm copies the text into the catalog, whose validation wants
+exactly ´MAJOR.MINOR.PATCH´.`,
+	check: func(p *pass) {
+		at := p.CSV.At("spec", "version")
+		if _, err := semver.Parse(at.Text()); err == nil {
+			return
+		}
+		f := finding{at: at, message: "the CSV has no spec.version", effect: "opm validate refuses the catalog with: error parsing bundle version", help: "set it, as in 1.2.0"}
+		if at.Text() != "" {
+			meant := p.CSV.Spec.Version.String()
+			f.message, f.help = fmt.Sprintf("spec.version %q is not a semantic version", at.Text()), "write it as "+meant
+			f.fix = fix{description: f.help, safe: true, edits: edit.Set(at, source.StringOf(meant))}
+		}
+		p.report(f)
+	},
 }
 
 var minKubeVersionMissing = rule{
@@ -152,7 +172,7 @@ users can neither install nor upgrade. Start the range at the first release that
 		releases := declared.Targets()
 		// If none is left, or the user named such a release, min-kube-version-unmet says more.
 		if first := slices.IndexFunc(releases, isMet); first > 0 && !p.anyTarget(func(t target.Target) bool { return !isMet(t) }) {
-			at, narrowed := p.Annotations.Key(bundle.OpenShiftVersionsKey), target.RangeOf(releases[first], releases[len(releases)-1], declared.IsOpen())
+			at, narrowed := p.Annotations.Key(bundle.OpenShiftVersionsKey), declared.From(releases[first])
 			p.report(finding{
 				at: at, related: []related{{p.CSV.At("spec", "minKubeVersion"), "this needs OpenShift " + releases[first].Release()}},
 				message: fmt.Sprintf("com.redhat.openshift.versions %q includes OpenShift %s, which is below minKubeVersion %q", p.OpenShiftRange(), releases[0].Release(), p.CSV.Spec.MinKubeVersion),

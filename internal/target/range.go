@@ -108,6 +108,18 @@ func WidestRange(works func(Target) bool) string {
 	return ""
 }
 
+// From writes what is left of the range from one of its releases on.
+func (r Range) From(first Target) string {
+	switch last := r.periods[len(r.periods)-1].before - 1; {
+	case r.IsOpen():
+		return "v" + first.Release()
+	case last == first.openShift:
+		return "=v" + first.Release()
+	default:
+		return "v" + first.Release() + "-v" + last.String()
+	}
+}
+
 // IsOpen reports whether the range has no end.
 func (r Range) IsOpen() bool { return r.holds(endless - 1) }
 
