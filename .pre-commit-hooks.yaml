@@ -3,6 +3,7 @@
   description: Check the OLM bundles that hold the changed files.
   language: golang
   entry: olmlint check
+  # Not every manifests/ is a bundle: an SDK project has config/manifests/.
   files: &bundle-files (^|/)bundle/(.+/)?(manifests|metadata)/[^/]+$
   # One process gets all the files, and checks each bundle once.
   require_serial: true
