@@ -36,7 +36,8 @@ func editKeyword(r *rand.Rand, s *schema) {
 		func() { s.Format = words[r.IntN(3)] },
 		func() { s.Enum = values[:r.IntN(3)] },
 		func() { s.Default = &values[r.IntN(2)] },
-		func() { s.Required = words[1 : 1+r.IntN(3)] },
+		// With two names, crdify's verdict on served versions follows the order of a map.
+		func() { s.Required = words[1 : 1+r.IntN(2)] },
 		func() { s.MaxLength = []*int64{nil, new(int64(1)), new(int64(2))}[r.IntN(3)] },
 		func() { s.Nullable = !s.Nullable },
 		func() { s.Type = []string{"", "object", "string"}[r.IntN(3)] },
