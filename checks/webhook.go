@@ -13,7 +13,8 @@ import (
 
 var webhookRules = []*rule{
 	&webhookCertVolumeDangling, &webhookCertSecretMissing, &webhookCertPath, &webhookCertPathAssumed, &webhookCertMountCollision,
-	&webhookDeploymentMissing, &webhookPortMismatch, &webhookServiceName, &webhookRulesForbidden, &webhookNameInvalid,
+	&webhookDeploymentMissing, &webhookPortMismatch, &webhookServiceName, &webhookServiceSelector,
+	&webhookRulesForbidden, &webhookNameInvalid,
 	&webhookInvalid, &webhookConversionInstallMode, &webhookConversionCRD, &webhookUnsupported,
 }
 

@@ -37,7 +37,7 @@ only in spelling, so that two volumes share one directory.`,
 				return
 			}
 			overwritten := c.reportOverwritten(func(secret string) bool { return makers.of(p, plan, secret) != nil })
-			if len(danglingMounts(d)) > 0 || len(makers.missing(p, plan, d)) > 0 {
+			if len(danglingMounts(d)) > 0 || slices.ContainsFunc(makers.missing(p, plan, d), func(s missingSecret) bool { return s.madeOn == nil }) {
 				return
 			}
 			c.reportMounts(overwritten)

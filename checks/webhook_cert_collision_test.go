@@ -8,7 +8,7 @@ func TestWebhookCertMountCollision(t *testing.T) {
 		return together(withVolumes(`{name: `+name+`, emptyDir: {}}`), withMounts(mountOf(name, path)))
 	}
 	modern := []string{"kubernetes:1.34", "olmv1"}
-	testRule(t, "webhook-cert-mount-collision",
+	testRule(t, "webhook-cert-mount-collision", fitForOldOpenShift(
 		ruleCase{name: "never settles", changes: changes(oldAtNew, conversionWebhook), targets: modern,
 			want: []want{{severity: Error, at: "apiservice-cert", says: []string{"deployment changed"}, targets: modern[:1]}}},
 		ruleCase{name: "overwritten", changes: changes(scratch("webhook-cert", "/scratch")), targets: onEachOLM,
@@ -29,5 +29,5 @@ func TestWebhookCertMountCollision(t *testing.T) {
 			changes: changes(withVolumes(`{name: webhook-cert, secret: {secretName: `+olmSecret+`}}`), withMounts(mountOf("webhook-cert", newCertDir)))},
 		ruleCase{name: "a left-over Secret is displaced", changes: changes(leftOverCert), targets: modern},
 		ruleCase{name: "a deployment that serves nothing", changes: changes(noWebhooks, scratch("webhook-cert", "/scratch"))},
-	)
+	)...)
 }

@@ -5,7 +5,7 @@ import "testing"
 func TestWebhookCertVolumeDangling(t *testing.T) {
 	undeclared := withMounts(mountOf("cert", newCertDir))
 	noPorts := together(unset(csvFile, webhookPath+".containerPort"), unset(csvFile, webhookPath+".targetPort"))
-	testRule(t, "webhook-cert-volume-dangling",
+	testRule(t, "webhook-cert-volume-dangling", fitForOldOpenShift(
 		ruleCase{name: "only old OLM leaves the mount", changes: changes(undeclared), targets: onEachOLM,
 			want: []want{{severity: Error, at: "cert", says: []string{`Not found: "cert"`}, targets: onOldOLM, fixed: "secretName: " + olmSecret}}},
 		ruleCase{name: "old OpenShift is only assumed", changes: changes(undeclared, noRange), targets: bundleDefaults,
@@ -30,5 +30,5 @@ func TestWebhookCertVolumeDangling(t *testing.T) {
 		ruleCase{name: "the first volume in an init container", changes: changes(withInitMount(mountOf("apiservice-cert", "/in"))), targets: onEachOLM},
 		ruleCase{name: "a declared volume", changes: changes(certShim), targets: onEachOLM},
 		ruleCase{name: "webhooks are not installed", changes: changes(undeclared), targets: []string{"openshift:4.4", "olmv1:1.2"}, also: []string{"webhook-unsupported"}},
-	)
+	)...)
 }

@@ -6,7 +6,7 @@ func certificateConfig(entry string) string { return "version: 1\ncertificates: 
 
 func TestWebhookCertPath(t *testing.T) {
 	readsNewDir := withArgs("--webhook-cert-path=" + newCertDir)
-	testRule(t, "webhook-cert-path",
+	testRule(t, "webhook-cert-path", fitForOldOpenShift(
 		ruleCase{name: "the new directory on old OLM", changes: changes(readsNewDir), targets: onEachOLM,
 			want: []want{{severity: Error, at: "--webhook-cert-path=" + newCertDir, says: []string{newCertDir + "/tls.crt", olmSecret}, targets: onOldOLM}}},
 		ruleCase{name: "the range is narrowed", changes: changes(readsNewDir, withRange("v4.6-v4.12")), targets: bundleDefaults,
@@ -32,12 +32,12 @@ func TestWebhookCertPath(t *testing.T) {
 		ruleCase{name: "OLM's Secret in the new directory", changes: changes(readsNewDir, certShim), targets: onEachOLM},
 		ruleCase{name: "a scratch volume", changes: changes(readsNewDir, withVolumes(`{name: own, emptyDir: {}}`), withMounts(mountOf("own", newCertDir))), targets: onOldOLM},
 		ruleCase{name: "the pod never starts", changes: changes(withArgs("--cert="+oldCertDir+"/tls.crt"), leftOverCert), targets: onOldOLM, also: []string{"webhook-cert-secret-missing"}},
-	)
+	)...)
 }
 
 func TestWebhookCertPathAssumed(t *testing.T) {
 	layout := func(name string) change { return annotate("operators.operatorframework.io/project_layout", name) }
-	testRule(t, "webhook-cert-path-assumed",
+	testRule(t, "webhook-cert-path-assumed", fitForOldOpenShift(
 		ruleCase{name: "a Go project", targets: onEachOLM, want: []want{{severity: Warning, at: "manager", says: []string{"probably", ".olmlint.yaml"}, targets: onOldOLM}}},
 		ruleCase{name: "old OpenShift is only assumed", changes: changes(noRange), targets: bundleDefaults, want: []want{{severity: Note, fixed: "versions: v4.7\n"}}},
 		ruleCase{name: "an unknown layout", changes: changes(layout("unknown")), targets: onOldOLM, want: []want{{severity: Note}}},
@@ -51,5 +51,5 @@ func TestWebhookCertPathAssumed(t *testing.T) {
 		ruleCase{name: "OLM's Secret is mounted", changes: changes(certShim), targets: onOldOLM},
 		ruleCase{name: "a flag shows the path", changes: changes(readsOldFiles), targets: onOldOLM},
 		ruleCase{name: "the config shows the path", config: certificateConfig("{container: manager, dir: " + oldCertDir + "}"), targets: onOldOLM},
-	)
+	)...)
 }

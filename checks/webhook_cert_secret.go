@@ -27,7 +27,8 @@ Set ´secretName´ to the Secret that OLM makes, ´DEPLOYMENT-service-cert´. It
 Or remove the volume with its mounts, and support OpenShift 4.7 and later only.
 
 The finding is a warning where someone else may well create the Secret: in a deployment that serves no webhook, and
-where only the Secret's name suggests its use and the CSV has other deployments.`,
+where only the Secret's name suggests its use and the CSV has other deployments. A Secret from OpenShift's service CA
+is missing on plain Kubernetes; that is an error only if you name such a target.`,
 	check: func(p *pass) {
 		makers := secretMakers{}
 		eachServingDeployment(p, func(plan *install.Plan, d *install.Deployment) {
@@ -72,8 +73,11 @@ func madeSecrets(p *pass, plan *install.Plan) map[string]func(target.Target) boo
 type missingSecret struct {
 	volume corev1.Volume
 	mounts []containerMount
-	on     func(target.Target) bool
+	// madeOn is nil if no target has the Secret, and else tells those whose service CA makes it.
+	madeOn func(target.Target) bool
 }
+
+func (s missingSecret) on(t target.Target) bool { return s.madeOn == nil || !s.madeOn(t) }
 
 func (m secretMakers) missing(p *pass, plan *install.Plan, d *install.Deployment) []missingSecret {
 	if len(d.Written.Template.Spec.Volumes) == 0 {
@@ -86,9 +90,8 @@ func (m secretMakers) missing(p *pass, plan *install.Plan, d *install.Deployment
 		if secret == nil || secret.SecretName == "" || secret.SecretName == d.SecretName || secret.Optional != nil && *secret.Optional || !mounted[volume.Name] {
 			continue
 		}
-		made := m.of(p, plan, secret.SecretName)
-		candidate := missingSecret{volume, written[volume.Name], func(t target.Target) bool { return made == nil || !made(t) }}
-		isNamedSo := strings.Contains(secret.SecretName, "webhook") && strings.Contains(secret.SecretName, "cert")
+		candidate := missingSecret{volume, written[volume.Name], m.of(p, plan, secret.SecretName)}
+		isNamedSo := strings.Contains("-"+secret.SecretName, "-webhook") && strings.Contains(secret.SecretName, "cert")
 		if (candidate.isAtCertificateDir() || isNamedSo && len(d.Serves) > 0) && p.anyTarget(candidate.on) && p.HasAllManifests() {
 			missing = append(missing, candidate)
 		}
@@ -122,6 +125,12 @@ func (s missingSecret) finding(p *pass, plan *install.Plan, d *install.Deploymen
 		on:      s.on,
 	}
 	switch {
+	case s.madeOn != nil:
+		f.message = fmt.Sprintf("%s mounts Secret %q, which only OpenShift's service CA creates", d, secret)
+		f.label, f.help = "plain Kubernetes never has this Secret", "declare com.redhat.openshift.versions if the bundle is for OpenShift alone; else use the certificate that OLM mounts for a webhook"
+		if len(p.settings.targets) == 0 || len(d.Serves) == 0 { // The bundle's author evidently means OpenShift.
+			f.severity = Warning
+		}
 	case len(d.Serves) == 0:
 		f.severity = Warning
 		f.help = "name the deployment in webhookdefinitions if it serves a webhook; else remove the volume and its mounts, or tell users to create the Secret"

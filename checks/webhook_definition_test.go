@@ -10,7 +10,7 @@ func TestWebhookRulesForbidden(t *testing.T) {
 		return changes(set(csvFile, webhookPath+".rules[0].apiGroups", "["+group+"]"), set(csvFile, webhookPath+".rules[0].resources", "["+resource+"]"))
 	}
 	const admission = "admissionregistration.k8s.io"
-	testRule(t, "webhook-rules-forbidden",
+	testRule(t, "webhook-rules-forbidden", fitForOldOpenShift(
 		ruleCase{name: "all groups", changes: covers(`"*"`, "pods"), targets: onEachOLM, want: []want{{severity: Error, at: `"*"`, says: []string{"all groups"}, targets: onEachOLM}}},
 		ruleCase{name: "classic OLM's group", changes: covers("operators.coreos.com", "subscriptions"), targets: onEachOLM, want: []want{{targets: onEachOLM[:2]}}},
 		ruleCase{name: "OLMv1's group", changes: covers("olm.operatorframework.io", "clusterextensions"), targets: onEachOLM, want: []want{{targets: onOLMv1}}},
@@ -20,7 +20,7 @@ func TestWebhookRulesForbidden(t *testing.T) {
 		ruleCase{name: "another resource", changes: covers(admission, "validatingadmissionpolicies"), targets: onEachOLM},
 		ruleCase{name: "all of another group", changes: covers("apps", `"*"`), targets: onEachOLM},
 		ruleCase{name: "OLMv1 skips a conversion webhook", changes: changes(conversionWebhook, set(csvFile, secondWebhookPath+".rules", `[{apiGroups: ["*"]}]`)), targets: onOLMv1},
-	)
+	)...)
 }
 
 func TestWebhookNameInvalid(t *testing.T) {
@@ -31,7 +31,7 @@ func TestWebhookNameInvalid(t *testing.T) {
 	conversionNamed := func(name string) []change {
 		return changes(conversionWebhook, set(csvFile, secondWebhookPath+".generateName", name))
 	}
-	testRule(t, "webhook-name-invalid",
+	testRule(t, "webhook-name-invalid", fitForOldOpenShift(
 		ruleCase{name: "repeated", changes: twin("ValidatingAdmissionWebhook"), targets: onEachOLM, want: []want{{severity: Error, says: []string{"repeated"}, targets: onEachOLM}}},
 		ruleCase{name: "repeated in another type", changes: twin("MutatingAdmissionWebhook"), targets: onEachOLM, want: []want{{targets: onEachOLM[:2]}}},
 		ruleCase{name: "two parts", changes: named("widget.io"), targets: onEachOLM, want: []want{{at: "widget.io", targets: onEachOLM}}},
@@ -40,12 +40,12 @@ func TestWebhookNameInvalid(t *testing.T) {
 		ruleCase{name: "a conversion webhook in upper case", changes: conversionNamed("Convert"), targets: onEachOLM, want: []want{{targets: onOLMv1}}},
 		ruleCase{name: "a conversion webhook with one part", changes: conversionNamed("convert"), targets: onEachOLM},
 		ruleCase{name: "63 characters", changes: named(strings.Repeat("v", 51) + ".example.com")},
-	)
+	)...)
 }
 
 func TestWebhookInvalid(t *testing.T) {
 	with := func(field, value string) []change { return changes(set(csvFile, webhookPath+"."+field, value)) }
-	testRule(t, "webhook-invalid",
+	testRule(t, "webhook-invalid", fitForOldOpenShift(
 		ruleCase{name: "side effects", changes: with("sideEffects", "Some"), targets: onEachOLM, want: []want{{severity: Error, at: "Some", says: []string{"NoneOnDryRun"}, targets: onEachOLM}}},
 		ruleCase{name: "side effects on the oldest OLM", changes: append(with("sideEffects", "Some"), with("containerPort", "9443")...), targets: []string{"openshift:4.5"},
 			want: []want{{severity: Warning}}},
@@ -56,5 +56,5 @@ func TestWebhookInvalid(t *testing.T) {
 		ruleCase{name: "an unknown type", changes: with("type", "Validating"), targets: onOLMv1, want: []want{{at: "Validating"}}},
 		ruleCase{name: "classic OLM cannot create the CSV", changes: changes(unset(csvFile, webhookPath+".sideEffects")), also: []string{"csv-schema-invalid"}},
 		ruleCase{name: "the longest timeout", changes: with("timeoutSeconds", "30")},
-	)
+	)...)
 }

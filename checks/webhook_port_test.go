@@ -7,7 +7,7 @@ func TestWebhookPortMismatch(t *testing.T) {
 	targetPort := func(port string) change { return set(csvFile, webhookPath+".targetPort", port) }
 	noPorts := unset(csvFile, containerPath+".ports")
 	second := func(ports string) change { return secondWebhook("MutatingAdmissionWebhook", "m.example.com", ports) }
-	testRule(t, "webhook-port-mismatch",
+	testRule(t, "webhook-port-mismatch", fitForOldOpenShift(
 		ruleCase{name: "no targetPort", changes: changes(noTarget),
 			want: []want{{severity: Warning, at: "443", says: []string{"port 443,", "probably 9443", "failed calling webhook"}, fixed: "targetPort: 9443"}}},
 		ruleCase{name: "two webhooks share the port", changes: changes(noTarget, second("containerPort: 443"), set(csvFile, webhookPath+".failurePolicy", "Ignore")),
@@ -29,5 +29,5 @@ func TestWebhookPortMismatch(t *testing.T) {
 		ruleCase{name: "only metrics are declared", changes: changes(set(csvFile, containerPath+".ports", `[{name: webhook-metrics, containerPort: 8080}]`))},
 		ruleCase{name: "a flag names the target", changes: changes(targetPort("8443"), withArgs("--listen=:8443"))},
 		ruleCase{name: "zero means containerPort", changes: changes(targetPort("0"), set(csvFile, webhookPath+".containerPort", "9443"))},
-	)
+	)...)
 }

@@ -99,3 +99,27 @@ func invalidServiceName(d *install.Deployment) finding {
 	f.message = fmt.Sprintf("the name of the Service that OLM makes for %s %s", d, reason)
 	return f
 }
+
+var webhookServiceSelector = rule{
+	id: "webhook-service-selector", severity: Error,
+	summary: "A deployment that serves a webhook selects its pods by matchExpressions alone.",
+	explain: `OLM copies only the deployment's ´matchLabels´ into the selector of the Service, since a Service knows no
+´matchExpressions´. Without any, the Service has no selector and so no endpoints, and every call to it fails.
+
+Add ´matchLabels´ with labels of the pod template. A Deployment's selector cannot change, so rename the deployment if an
+earlier version is out.`,
+	check: func(p *pass) {
+		p.eachPlan(func(plan *install.Plan) {
+			for _, d := range plan.Deployments {
+				if selector := d.Written.Selector; len(d.Serves) > 0 && selector != nil && len(selector.MatchLabels) == 0 && len(selector.MatchExpressions) > 0 {
+					p.report(finding{
+						at:      d.At.Field("spec", "selector"),
+						message: fmt.Sprintf("%s has no matchLabels, so the Service that OLM makes for it selects no pods", d),
+						effect:  failedCalls(d.Serves[0]),
+						help:    "add matchLabels to the selector, with labels of the pod template",
+					})
+				}
+			}
+		})
+	},
+}

@@ -44,6 +44,15 @@ func together(list ...change) change {
 	}
 }
 
+// fitForOldOpenShift takes out the seccomp profile, which no default SCC of that time admits, and the level that needs it.
+func fitForOldOpenShift(cases ...ruleCase) []ruleCase {
+	fit := together(unset(csvFile, podPath+".securityContext.seccompProfile"), replace(csvFile, `"restricted"`, `"baseline"`))
+	for i := range cases {
+		cases[i].changes = append(changes(fit), cases[i].changes...)
+	}
+	return cases
+}
+
 func flowList(items []string) string { return "[" + strings.Join(items, ", ") + "]" }
 
 func mountOf(volume, path string) string { return "{name: " + volume + ", mountPath: " + path + "}" }

@@ -4,7 +4,7 @@ import "testing"
 
 func TestWebhookUnsupported(t *testing.T) {
 	samePorts := set(csvFile, webhookPath+".containerPort", "9443")
-	testRule(t, "webhook-unsupported",
+	testRule(t, "webhook-unsupported", fitForOldOpenShift(
 		ruleCase{name: "before webhooks", changes: changes(samePorts, withRange("v4.4")), targets: bundleDefaults,
 			want: []want{{severity: Error, at: "webhookdefinitions", targets: []string{"openshift:4.4"}, fixed: "versions: v4.5\n"}}},
 		ruleCase{name: "before conversion webhooks", targets: bundleDefaults,
@@ -14,5 +14,5 @@ func TestWebhookUnsupported(t *testing.T) {
 			want: []want{{says: []string{"webhookDefinitions are not supported"}, targets: []string{"openshift:4.20+olmv1"}}}},
 		ruleCase{name: "an API service", changes: changes(ownedAPI), targets: onEachOLM, want: []want{{at: "owned", says: []string{"v1.stock.example.com"}, targets: onOLMv1}}},
 		ruleCase{name: "no webhooks", changes: changes(noWebhooks), targets: []string{"openshift:4.4", "olmv1:1.0"}},
-	)
+	)...)
 }
