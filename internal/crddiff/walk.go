@@ -118,7 +118,7 @@ func compareSchemas(old, updated *schema, at Location) []Change {
 		}
 		within = append(within, found...)
 	}
-	changes := append(own, within...)
+	changes := slices.Concat(own, within)
 	if i := slices.IndexFunc(own, func(c Change) bool { return c.Keyword == "type" && c.Kind == Tightened }); i >= 0 && old.Type != "" {
 		return []Change{standingFor(own[i], changes)}
 	}
