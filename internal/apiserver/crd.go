@@ -22,6 +22,7 @@ func CRD(crd *apiextensionsv1.CustomResourceDefinition) field.ErrorList {
 	if err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(&defaulted, &internal, nil); err != nil {
 		return field.ErrorList{field.Invalid(field.NewPath("spec"), field.OmitValueType{}, err.Error())}
 	}
+	dropBaselessSelectableFields(&internal.Spec)
 	errs := validation.ValidateCustomResourceDefinition(context.Background(), &internal)
 	// The server writes the status itself; an error there only repeats one in spec.versions.
 	return slices.DeleteFunc(errs, func(err *field.Error) bool { return strings.HasPrefix(err.Field, "status") })
