@@ -27,6 +27,7 @@ var errFindings = errors.New("findings")
 type inputFault struct{ error }
 
 func main() {
+	relaxCollector()
 	// A reader that goes away, such as head, then gives an error from Write instead of killing the process.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

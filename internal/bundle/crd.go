@@ -11,6 +11,7 @@ import (
 
 	"github.com/olmlint/olmlint/internal/apiserver"
 	"github.com/olmlint/olmlint/internal/decode"
+	"github.com/olmlint/olmlint/internal/source"
 )
 
 // The apiVersions of a CRD.
@@ -40,27 +41,37 @@ func (o *Object) FullCRD() *apiextensionsv1.CustomResourceDefinition {
 }
 
 // decodeCRD validates while the schemas are at hand, so that they need not be kept.
-func (o *Object) decodeCRD() {
-	crd := &apiextensionsv1.CustomResourceDefinition{}
-	var refusals field.ErrorList
+func (o *Object) decodeCRD(sound *soundSchemas) {
 	switch o.APIVersion {
 	case CRDv1:
-		if o.Result = decode.Into(o.At, crd); len(o.Mismatches) == 0 {
-			refusals = apiserver.CRD(crd)
+		t := thinner{sound, map[uint64]bool{}}
+		thin := t.crd(*o.At.Node)
+		if o.decodeV1(o.At.File.Root(&thin)); len(o.Mismatches)+len(o.CRD.Refusals) == 0 {
+			sound.add(t.kept)
+		} else {
+			o.decodeV1(o.At) // For every copy of the fault, each at its own place.
 		}
 	case CRDv1beta1:
 		var beta apiextensionsv1beta1.CustomResourceDefinition
+		o.CRD = &CRD{}
 		if o.Result = decode.Into(o.At, &beta); len(o.Mismatches) == 0 {
-			refusals = betaRefusals(&beta)
+			o.CRD.Refusals = betaRefusals(&beta)
 		}
-		crd = asV1(&beta)
+		o.CRD.Outline = asV1(&beta)
 	default:
 		return
 	}
-	for i := range crd.Spec.Versions {
-		crd.Spec.Versions[i].Schema = nil
+	for i := range o.CRD.Outline.Spec.Versions {
+		o.CRD.Outline.Spec.Versions[i].Schema = nil
 	}
-	o.CRD, o.Strays = &CRD{Outline: crd, Refusals: refusals}, nil
+	o.Strays = nil
+}
+
+func (o *Object) decodeV1(at source.Place) {
+	o.CRD = &CRD{Outline: &apiextensionsv1.CustomResourceDefinition{}}
+	if o.Result = decode.Into(at, o.CRD.Outline); len(o.Mismatches) == 0 {
+		o.CRD.Refusals = apiserver.CRD(o.CRD.Outline)
+	}
 }
 
 func betaRefusals(beta *apiextensionsv1beta1.CustomResourceDefinition) field.ErrorList {

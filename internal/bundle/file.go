@@ -60,9 +60,9 @@ func (f *File) survive() {
 
 func (f *File) parse() { f.Documents = source.Parse(f.Text) }
 
-func (f *File) decodeObjects() {
+func (f *File) decodeObjects(sound *soundSchemas) {
 	for _, document := range f.Documents {
-		if object := newObject(f.Root(document.Root)); object != nil {
+		if object := newObject(f.Root(document.Root), sound); object != nil {
 			object.Later = len(f.Objects) > 0
 			f.Objects = append(f.Objects, object)
 		}

@@ -27,7 +27,8 @@ type Loader struct {
 	// KeepSchemas makes Object.FullCRD work, at a cost in memory.
 	KeepSchemas bool
 
-	crds crdCache
+	crds    crdCache
+	schemas soundSchemas
 }
 
 // Load reads the bundle at the root of fsys. Its files are shown under input, and onDisk says that they can be edited there.
@@ -69,7 +70,7 @@ func (l *Loader) FromObjects(entry Bundle, manifests []*source.File) *Bundle {
 // FromSummary completes a catalog entry from the value of its olm.csv.metadata, rearranged into a CSV.
 func FromSummary(entry Bundle, csv source.Place) *Bundle {
 	entry.Form = Summary
-	if object := newObject(csv); object != nil {
+	if object := newObject(csv, nil); object != nil {
 		entry.Objects = []*Object{object}
 	}
 	return entry.assemble()
@@ -169,7 +170,7 @@ func (l *Loader) parseManifest(file *File) {
 		return
 	}
 	file.parse()
-	file.decodeObjects()
+	file.decodeObjects(&l.schemas)
 	if isSoundCRD(file) {
 		if !l.KeepSchemas {
 			file.Objects[0].dropSchemas()

@@ -50,7 +50,7 @@ func (o *Object) IsForeign() bool {
 }
 
 // newObject decodes a document's root. It returns nil for anything but a map with a kind.
-func newObject(at source.Place) *Object {
+func newObject(at source.Place, sound *soundSchemas) *Object {
 	kind := at.Key("kind")
 	if kind.Kind() != source.String || kind.Text() == "" {
 		return nil
@@ -61,7 +61,7 @@ func newObject(at source.Place) *Object {
 	case o.Kind == CSVKind:
 		o.Typed = &v1alpha1.ClusterServiceVersion{}
 	case o.Kind == CRDKind:
-		o.decodeCRD()
+		o.decodeCRD(sound)
 	case !o.IsForeign():
 		o.Typed = apiserver.New(o.Kind)
 	}
