@@ -119,9 +119,7 @@ func (t *thinner) schema(n source.Node, where standing) thinned {
 			part = t.properties(*value, where)
 		case key == "items":
 			part = t.schema(*value, items)
-		case key == "additionalProperties":
-			part = t.schema(*value, anywhere)
-		default:
+		default: // Also additionalProperties: defaults go unchecked there, so passing there proves less.
 			part = whole(value)
 		}
 		result.Children[i+1] = part.Node

@@ -59,7 +59,7 @@ func TestThinningKeepsTheVerdict(t *testing.T) {
 		var whole apiextensionsv1.CustomResourceDefinition
 		want := !strings.Contains(text, "description: 1") && yaml.Unmarshal([]byte(text), &whole) == nil && len(apiserver.CRD(&whole)) == 0
 		if verdicts[want]++; got != want {
-			t.Fatalf("accepted: %v, but whole: %v\n%s", got, want, text)
+			t.Fatalf("accepted: %v, but the whole gives %v:\n%s", got, apiserver.CRD(&whole), text)
 		}
 	}
 	if verdicts[true] < 200 || verdicts[false] < 200 {
