@@ -49,7 +49,7 @@ type Certificate struct {
 // Find returns the path of the nearest config in dir or above it, or "". The path is relative if dir is.
 func Find(dir string) string {
 	for absolute, err := filepath.Abs(dir); err == nil; absolute, dir = filepath.Dir(absolute), filepath.Join(dir, "..") {
-		if _, err := os.Lstat(filepath.Join(absolute, FileName)); err == nil {
+		if _, err := os.Lstat(filepath.Join(dir, FileName)); err == nil {
 			return filepath.Join(dir, FileName)
 		}
 		if filepath.Dir(absolute) == absolute {

@@ -86,7 +86,9 @@ func (d *decoder) value(n *source.Node, v reflect.Value) {
 		return
 	}
 	if v.Kind() == reflect.Pointer {
-		v.Set(reflect.New(v.Type().Elem()))
+		if v.IsNil() { // A field that is there in two cases is merged.
+			v.Set(reflect.New(v.Type().Elem()))
+		}
 		v = v.Elem()
 	}
 	if v.Type() != stringType && d.custom(n, v) {
@@ -175,7 +177,9 @@ func (d *decoder) mapping(n *source.Node, v reflect.Value) {
 	if !d.expect(n, source.Map) {
 		return
 	}
-	v.Set(reflect.MakeMapWithSize(v.Type(), len(n.Children)/2))
+	if v.IsNil() {
+		v.Set(reflect.MakeMapWithSize(v.Type(), len(n.Children)/2))
+	}
 	key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
 	for i := 0; i < len(n.Children); i += 2 {
 		key.SetString(n.Children[i].Value)

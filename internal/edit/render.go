@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -70,8 +71,9 @@ func renderString(value string, style source.Style) string {
 	return strings.TrimSuffix(quoted.String(), "\n")
 }
 
-// isPlain asks the parser whether the text, bare and even within brackets, is read as that string.
+// isPlain asks the parser whether the bare text is read as that string, as a key and as a value, also within brackets.
 func isPlain(value string) bool {
-	root := source.Parse("[" + value + "]")[0].Root
-	return root != nil && len(root.Children) == 1 && root.Children[0].Kind == source.String && root.Children[0].Value == value
+	root, want := source.Parse(value + ": " + value + "\n\"\": [" + value + "]")[0].Root, source.StringOf(value)
+	expected := source.MapOf(value, want).With("", source.ListOf(want))
+	return root != nil && bytes.Equal(root.AppendJSON(nil), expected.AppendJSON(nil))
 }

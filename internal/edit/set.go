@@ -15,7 +15,7 @@ func Set(at source.Place, value source.Node) []Edit {
 		return nil
 	case !at.Exists():
 		return Set(at.Parent(), source.MapOf(at.Name, value))
-	case at.Kind() == value.Kind && value.Kind < source.List && at.Text() == value.Value:
+	case isSameScalar(at.Node, &value):
 		return []Edit{}
 	case isShared(at):
 		return nil
@@ -23,13 +23,17 @@ func Set(at source.Place, value source.Node) []Edit {
 		return mergeMap(at, value)
 	case at.Kind() == source.List && value.Kind == source.List:
 		value.Children = slices.DeleteFunc(slices.Clone(value.Children), func(item source.Node) bool {
-			return slices.ContainsFunc(at.Node.Children, func(old source.Node) bool { return old.Kind < source.List && old.Value == item.Value })
+			return slices.ContainsFunc(at.Node.Children, func(old source.Node) bool { return isSameScalar(&old, &item) })
 		})
 		return insert(at, value)
 	case at.Kind() >= source.List:
 		return nil
 	}
 	return overwrite(at, value)
+}
+
+func isSameScalar(a, b *source.Node) bool {
+	return a.Kind < source.List && a.Kind == b.Kind && a.Value == b.Value
 }
 
 func mergeMap(at source.Place, value source.Node) []Edit {
@@ -52,7 +56,16 @@ func overwrite(at source.Place, value source.Node) []Edit {
 	if value.Kind == source.String && at.Kind() == source.String {
 		text = renderString(value.Value, at.Node.Style)
 	}
-	if written.Start == written.End { // A key with nothing after it.
+	switch {
+	case at.Node.Style == source.Block: // A comment may follow the |.
+		header := at.File.Text[written.Start:lineEnd(at.File.Text, written.Start)]
+		if comment := strings.TrimLeft(header, "|>+-123456789"); len(header) < len(written.Text()) && strings.Contains(comment, "#") {
+			text += comment
+		}
+	case written.Start < written.End:
+	case at.KeyNode != nil && !strings.Contains(at.File.Text[min(int(at.KeyNode.Offset), written.Start):written.Start], ":"): // As in {a, b}.
+		return nil
+	default: // A key with nothing after it.
 		text = " " + text
 	}
 	return replace(written, text)
@@ -90,7 +103,7 @@ func endsInBlockScalar(n *source.Node) bool {
 // insertInline adds to a collection in brackets, at its start, where no comma needs to move.
 func insertInline(at source.Place, addition source.Node) []Edit {
 	text, inside := at.File.Text, int(at.Node.Offset)+1
-	if !strings.ContainsRune("[{", rune(text[inside-1])) { // A pair within a list, as in [a: b].
+	if !at.Node.HasBrackets(text) {
 		return nil
 	}
 	rendered := renderInline(&addition, at.Node.Style == source.JSON)

@@ -5,6 +5,8 @@ type JSONError struct {
 	Reason string
 	// At is the character at fault.
 	At Place
+	// Limit is set if the text is past one of our limits, and may be well-formed.
+	Limit bool
 	// TrailingCommas are all the commas before a closing bracket, if the text is valid without them.
 	TrailingCommas []Place
 }
@@ -17,7 +19,10 @@ func (p Place) JSON() (Place, *JSONError) {
 		return p.enter(inner, document.Root), nil
 	}
 	character := func(offset int) Place { return p.Part(offset, characterEnd(inner.Text, offset)) }
-	failure := &JSONError{Reason: document.Error.Reason, At: character(document.Error.Offset)}
+	failure := &JSONError{Reason: document.Error.Reason, At: character(document.Error.Offset), Limit: document.Error.Limit}
+	if document.Error.Limit {
+		return Place{}, failure
+	}
 	commas, mended := trailingCommas(inner.Text), []byte(inner.Text)
 	for _, offset := range commas {
 		mended[offset] = ' '
@@ -63,9 +68,9 @@ func (s Span) Outer() (outer Span, style Style, ok bool) {
 	if holder == nil || s.File.encoded || holder.Kind() != String {
 		return Span{}, Plain, false
 	}
-	end := holder.Node.written(holder.File.Text, s.End, false)
-	start := min(holder.Node.written(holder.File.Text, s.Start, true), end)
-	return Span{holder.File, start, end}, holder.Node.Style, true
+	aligned := holder.File.alignmentOf(holder.Node)
+	end := aligned.behind(s.End)
+	return Span{holder.File, min(aligned.ahead(s.Start), end), end}, holder.Node.Style, true
 }
 
 // outermost moves a stretch to the file that users see.

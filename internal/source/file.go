@@ -34,8 +34,9 @@ type File struct {
 	outer   *Place
 	encoded bool
 
-	indexOnce sync.Once
-	index     []checkpoint
+	indexOnce  sync.Once
+	index      []checkpoint
+	alignments sync.Map // Of *Node to *alignment.
 }
 
 // NewFile turns bytes into text, following a byte order mark.

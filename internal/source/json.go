@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 )
 
 const jsonSpace = " \t\r\n"
@@ -23,7 +24,9 @@ func parseJSONStream(text string) []Document {
 		case err != nil:
 			return append(documents, Document{Start: start, End: len(text), Error: jsonError(text, start)})
 		}
-		documents = append(documents, reader.document(start))
+		if documents = append(documents, reader.document(start)); reader.current.Error != nil {
+			return documents
+		}
 	}
 }
 
@@ -147,7 +150,7 @@ func (r *jsonReader) string(node *Node) {
 	quoted := r.text[r.offset:closingQuote(r.text, r.offset)]
 	r.offset += len(quoted)
 	node.Kind, node.Style, node.Value = String, DoubleQuoted, quoted[1:len(quoted)-1]
-	if strings.Contains(quoted, `\`) {
+	if strings.Contains(quoted, `\`) || !utf8.ValidString(quoted) {
 		var unescaped string
 		_ = json.Unmarshal([]byte(quoted), &unescaped) // Its syntax was checked.
 		node.Value = unescaped

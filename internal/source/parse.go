@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 )
 
@@ -16,6 +17,9 @@ type Document struct {
 	// Lost is the offset of text after the document's end, which Kubernetes never reads, or 0.
 	Lost int
 }
+
+// IsPastLimit reports whether the document was refused for its size. It is then the last that was read.
+func (d Document) IsPastLimit() bool { return d.Error != nil && d.Error.Limit }
 
 // Duplicate is a key that a map has twice. The later one wins whole.
 type Duplicate struct {
@@ -81,8 +85,7 @@ const separator = "---"
 // So a comment above the first separator is a document of its own, an empty one.
 func parseYAMLStream(text string) []Document {
 	var documents []Document
-	values := 0
-	add := func(start, end int) { documents = append(documents, parseYAML(text, start, end, &values)) }
+	var spent expansion
 	start := 0
 	for at := nextSeparator(text, 0); at < len(text); {
 		line, _, _ := strings.Cut(text[at:], "\n")
@@ -92,13 +95,15 @@ func parseYAMLStream(text string) []Document {
 			return append(documents, Document{Start: start, End: len(text), Error: failure})
 		}
 		if at > start {
-			add(start, at)
+			if documents = append(documents, parseYAML(text, start, at, &spent)); documents[len(documents)-1].IsPastLimit() {
+				return documents
+			}
 			start = after
 		}
 		at = nextSeparator(text, after)
 	}
 	if start < len(text) || len(documents) == 0 {
-		add(start, len(text))
+		documents = append(documents, parseYAML(text, start, len(text), &spent))
 	}
 	return documents
 }
@@ -159,10 +164,5 @@ func (n *Node) equals(other *Node) bool {
 	if n.Kind != other.Kind || n.Value != other.Value || len(n.Children) != len(other.Children) {
 		return false
 	}
-	for i := range n.Children {
-		if !n.Children[i].equals(&other.Children[i]) {
-			return false
-		}
-	}
-	return true
+	return len(n.Children) == 0 || reflect.DeepEqual(n.Unstructured(), other.Unstructured())
 }

@@ -69,23 +69,31 @@ type checkpoint struct {
 func (f *File) Position(offset int) Position {
 	f.indexOnce.Do(f.buildIndex)
 	nearest := f.index[sort.Search(len(f.index), func(i int) bool { return f.index[i].offset > offset })-1]
-	return Position{nearest.Line, nearest.Column + utf8.RuneCountInString(f.Text[nearest.offset:offset])}
+	return nearest.advance(f.Text, offset).Position
 }
 
-// buildIndex marks each line's start, and every so often a spot within a long line, so that no lookup has far to count.
+// stride is the distance between the marks of an index, so that no lookup has far to count.
+const stride = 256
+
 func (f *File) buildIndex() {
-	const stride = 1024
-	at := Position{f.Lines + 1, f.Columns + 1}
-	f.index = []checkpoint{{0, at}}
-	for i, r := range f.Text {
-		if at.Column%stride == 0 {
-			f.index = append(f.index, checkpoint{i, at})
-		}
-		if at.Column++; r == '\n' || r == '\r' && !strings.HasPrefix(f.Text[i:], "\r\n") {
-			at = Position{at.Line + 1, 1}
-			f.index = append(f.index, checkpoint{i + 1, at})
-		}
+	at := checkpoint{0, Position{f.Lines + 1, f.Columns + 1}}
+	f.index = append(make([]checkpoint, 0, len(f.Text)/stride+1), at)
+	for at.offset+stride < len(f.Text) {
+		at = at.advance(f.Text, at.offset+stride)
+		f.index = append(f.index, at)
 	}
+}
+
+// advance counts on to the first character that starts at or after an offset.
+func (c checkpoint) advance(text string, offset int) checkpoint {
+	for c.offset < offset {
+		r, size := utf8.DecodeRuneInString(text[c.offset:])
+		if c.Column++; r == '\n' || r == '\r' && !strings.HasPrefix(text[c.offset:], "\r\n") {
+			c.Position = Position{c.Line + 1, 1}
+		}
+		c.offset += size
+	}
+	return c
 }
 
 // Excerpt returns the line around an offset, cut if it is long, and the column at which the result starts.

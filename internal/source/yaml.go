@@ -6,15 +6,23 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// parseYAML reads text[start:end]. values counts the expanded values of the whole text.
-func parseYAML(text string, start, end int, values *int) Document {
+// expansion measures a whole text with its aliases expanded.
+type expansion struct{ values, bytes int }
+
+// parseYAML reads text[start:end].
+func parseYAML(text string, start, end int, spent *expansion) Document {
 	document := Document{Start: start, End: end}
-	decoder := yaml.NewDecoder(strings.NewReader(text[start:end]))
+	var lines io.Reader = strings.NewReader(text[start:end])
+	if !strings.HasSuffix(text[:end], "\n") { // Kubernetes ends the last line, which shows in a block scalar.
+		lines = io.MultiReader(lines, strings.NewReader("\n"))
+	}
+	decoder := yaml.NewDecoder(lines)
 	var parsed yaml.Node
 	if err := decoder.Decode(&parsed); errors.Is(err, io.EOF) {
 		return document
@@ -22,9 +30,9 @@ func parseYAML(text string, start, end int, values *int) Document {
 		document.Error = yamlError(text[:end], start, err)
 		return document
 	}
-	c := converter{cursor: newCursor(text[:end], start), document: &document, values: *values}
+	c := converter{cursor: newCursor(text[:end], start), document: &document, expansion: *spent}
 	root := c.convert(parsed.Content[0], 0)
-	*values = c.values
+	*spent = c.expansion
 	if c.failure != nil {
 		return Document{Start: start, End: end, Error: c.failure}
 	}
@@ -53,8 +61,8 @@ type converter struct {
 	document *Document
 	failure  *Error
 	anchors  map[*yaml.Node]anchored
-	// values, bytes and deepest measure the document with its aliases expanded.
-	values, bytes, deepest int
+	expansion
+	deepest int
 }
 
 type anchored struct {
@@ -146,6 +154,9 @@ func (c *converter) entries(n *yaml.Node, depth int) []Node {
 		case key.Kind == Null, key.Kind == List, key.Kind == Map:
 			c.fail(&Error{Offset: int(key.Offset), Reason: fmt.Sprintf("a key is %s, not a string", key.Kind)})
 		default:
+			if key.Kind == Number && n.Content[i].Tag == "!!float" {
+				key.Value = floatKey(key.Value)
+			}
 			key.Kind = String
 			collected.set(key, value, c.document)
 		}
@@ -153,10 +164,16 @@ func (c *converter) entries(n *yaml.Node, depth int) []Node {
 	return collected.pairs
 }
 
+// floatKey spells a number as Kubernetes does in a key, with 32 bits.
+func floatKey(number string) string {
+	value, _ := strconv.ParseFloat(number, 32) // Past that size it is infinite.
+	return strings.NewReplacer("+Inf", ".inf", "Inf", ".inf").Replace(strconv.FormatFloat(value, 'g', -1, 32))
+}
+
 // merge overwrites earlier keys, as Kubernetes does against the YAML standard. Of several maps, the first wins.
 func (c *converter) merge(into *entries, key, value Node) {
 	maps := []Node{value}
-	if value.Kind == List {
+	if value.Kind == List && !value.Alias {
 		maps = value.Children
 	}
 	for _, merged := range slices.Backward(maps) {
@@ -226,7 +243,7 @@ func (c *converter) resolve(n *yaml.Node, node *Node) {
 // skipProperties steps over a node's anchor and tag. An empty value stays on their line.
 func skipProperties(text string, offset int, n *yaml.Node) int {
 	for offset < len(text) && (text[offset] == '&' || text[offset] == '!') {
-		length := strings.IndexAny(text[offset:], " \t\r\n")
+		length := strings.IndexFunc(text[offset:], func(r rune) bool { return isSpace(r) || text[offset] == '&' && strings.ContainsRune(",]}:", r) })
 		if length < 0 {
 			return len(text)
 		}

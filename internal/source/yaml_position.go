@@ -1,8 +1,6 @@
 package source
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -50,46 +48,4 @@ func nextYAMLLine(text string, offset int) int {
 		}
 	}
 	return len(text)
-}
-
-// yamlError places an error of the YAML library, which gives a line at best.
-func yamlError(text string, start int, err error) *Error {
-	reason, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
-	if place, rest, found := strings.Cut(reason, ": "); found && strings.HasPrefix(place, "line ") {
-		line, _ = strconv.Atoi(strings.TrimPrefix(place, "line ")) // The library wrote a number there.
-		reason = rest
-	}
-	if strings.HasPrefix(reason, "exceeded max depth") {
-		return tooDeep(start)
-	}
-	if failure := forbiddenCharacter(text, start); failure != nil {
-		return failure
-	}
-	if name, unknown := strings.CutPrefix(reason, "unknown anchor '"); unknown {
-		name, _, _ = strings.Cut(name, "'")
-		return &Error{Offset: start + max(strings.Index(text[start:], "*"+name), 0), Reason: reason}
-	}
-	offset := faultyLine(text, start, line, reason)
-	content, _, _ := strings.Cut(text[offset:], "\n")
-	indent := len(content) - len(strings.TrimLeft(content, " \t"))
-	switch {
-	case strings.Contains(content[:indent], "\t"):
-		reason += " (YAML does not allow a tab in indentation)"
-	case strings.HasPrefix(content, "<<<<<<<"):
-		reason += " (a merge conflict was left in the file)"
-	}
-	return &Error{Offset: offset + indent, Reason: reason}
-}
-
-// forbiddenCharacter finds the first byte that is no UTF-8, or character that YAML does not allow.
-func forbiddenCharacter(text string, start int) *Error {
-	for i, r := range text[start:] {
-		switch offset := start + i; {
-		case r == utf8.RuneError && !strings.HasPrefix(text[offset:], "\ufffd"):
-			return &Error{Offset: offset, Reason: fmt.Sprintf("byte 0x%02X is not valid UTF-8; save the file as UTF-8", text[offset])}
-		case r < ' ' && !isSpace(r), r >= 0x7f && r < 0xa0 && r != 0x85:
-			return &Error{Offset: offset, Reason: fmt.Sprintf("control character %U is not allowed", r)}
-		}
-	}
-	return nil
 }

@@ -29,15 +29,15 @@ func (d *Directive) Holds(span source.Span) bool {
 
 func parse(text string, at source.Place) Directive {
 	d := Directive{At: at}
-	words := strings.Fields(text)
-	for len(words) > 1 && strings.HasSuffix(words[0], ",") { // A blank after a comma.
-		words = append([]string{words[0] + words[1]}, words[2:]...)
+	words, count := strings.Fields(text), 1
+	for count < len(words) && strings.HasSuffix(words[count-1], ",") { // A blank after a comma.
+		count++
 	}
 	if len(words) > 0 {
 		var rules string
-		rules, d.Object, _ = strings.Cut(strings.TrimSuffix(words[0], ":"), "@")
+		rules, d.Object, _ = strings.Cut(strings.TrimSuffix(strings.Join(words[:count], ""), ":"), "@")
 		d.Rules = strings.FieldsFunc(rules, func(r rune) bool { return r == ',' })
-		d.Reason = strings.Join(words[1:], " ")
+		d.Reason = strings.Join(words[count:], " ")
 	}
 	return d
 }
@@ -47,7 +47,7 @@ func FromAnnotation(at source.Place) []Directive {
 	var directives []Directive
 	offset := 0
 	for line := range strings.Lines(at.Text()) {
-		if text := strings.TrimSpace(line); text != "" {
+		if text := strings.TrimSpace(line); text != "" && !strings.HasPrefix(text, "#") {
 			start := offset + strings.Index(line, text)
 			directives = append(directives, parse(text, at.Part(start, start+len(text))))
 		}
