@@ -54,6 +54,8 @@ func TestNamespaceTemplateInvalid(t *testing.T) {
 			name: "YAML in the string", changes: changes(nsTemplate("metadata:\n  name: a\n  labels:\n    b: c\n")),
 			want: []want{{says: []string{"not valid JSON", "b=c"}, fixed: `{"metadata":{"name":"a","labels":{"b":"c"}}}`}},
 		},
+		ruleCase{name: "sound finalizers", changes: changes(nsTemplate(`{"metadata": {"name": "a", "finalizers": ["orphan", "example.com/keep"]}}`))},
+		ruleCase{name: "bare finalizer", changes: changes(nsTemplate(`{"metadata": {"name": "a"}, "spec": {"finalizers": ["keep"]}}`)), want: says(`finalizer "keep"`)},
 		ruleCase{name: "cut short", changes: changes(nsTemplate(`{"metadata": {`)), want: says("unexpected end")},
 		ruleCase{name: "empty", changes: changes(nsTemplate("")), want: says("is empty")},
 		ruleCase{name: "a list", changes: changes(nsTemplate("[]")), want: says("is a list, not a JSON object")},

@@ -44,7 +44,7 @@ func (o Object) Mislabels() []Mislabel {
 		switch {
 		case entry.Section != Label || !isPodSecurity:
 		case meant != entry.Name:
-			refusal := withoutExample(strings.Join(content.IsLabelKey(entry.Name), "; "))
+			refusal := withoutExample(strings.Join(append(content.IsLabelKey(entry.Name), content.IsLabelValue(entry.Value)...), "; "))
 			found = append(found, Mislabel{entry, true, meant, refusal})
 		case strings.HasSuffix(meant, "-version"):
 			if _, err := api.ParseVersion(entry.Value); err != nil {

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/olmlint/olmlint/internal/bundle"
 	"github.com/olmlint/olmlint/internal/schemacheck"
@@ -124,6 +126,22 @@ func (o Object) Defects() []Defect {
 	for _, entry := range o.Entries {
 		if defect, isBad := entry.syntaxDefect(); isBad {
 			defects = append(defects, defect)
+		}
+	}
+	return append(defects, o.finalizerDefects()...)
+}
+
+func (o Object) finalizerDefects() []Defect {
+	standard := []string{string(corev1.FinalizerKubernetes), metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents}
+	var defects []Defect
+	for _, holder := range []string{"metadata", "spec"} {
+		for at := range o.At.Key(holder).Key("finalizers").Items() {
+			name := at.Text()
+			isQualified := strings.Contains(name, "/") && len(content.IsLabelKey(name)) == 0
+			if at.Kind() == source.String && !isQualified && !slices.Contains(standard, name) {
+				reason := fmt.Sprintf("has the finalizer %q, which is neither a standard one nor of the form example.com/name", name)
+				defects = append(defects, Defect{Kind: Refused, At: at, Reason: reason})
+			}
 		}
 	}
 	return defects
