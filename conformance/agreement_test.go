@@ -20,14 +20,25 @@ type agreement struct {
 
 // newAgreement also fails the test if its inputs never reached one of the two verdicts.
 func newAgreement(t *testing.T, gaps ...string) *agreement {
+	a := newOneSidedAgreement(t, gaps...)
+	t.Cleanup(func() {
+		if a.refused == 0 {
+			t.Error("the inputs must include refused ones")
+		}
+	})
+	return a
+}
+
+// newOneSidedAgreement is for real inputs, which may all be sound.
+func newOneSidedAgreement(t *testing.T, gaps ...string) *agreement {
 	a := &agreement{t: t}
 	for _, gap := range gaps {
 		a.gaps = append(a.gaps, regexp.MustCompile(gap))
 	}
 	t.Cleanup(func() {
 		t.Logf("both accept %d, both refuse %d, known gaps %d", a.accepted, a.refused, a.missed)
-		if a.accepted == 0 || a.refused == 0 {
-			t.Error("the inputs must include accepted and refused ones")
+		if a.accepted == 0 {
+			t.Error("the inputs must include accepted ones")
 		}
 	})
 	return a

@@ -38,7 +38,7 @@ func namespaceEnforcing(t *testing.T, enforce psa.LevelVersion) string {
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"},
 		ObjectMeta: metav1.ObjectMeta{
 			Name:   strings.NewReplacer(":", "-", ".", "-").Replace(enforce.String()),
-			Labels: map[string]string{psa.EnforceLevelLabel: string(enforce.Level), psa.EnforceVersionLabel: enforce.Version.String()},
+			Labels: enforceLabels(enforce),
 		},
 	}
 	if refused := server.submit(t, http.MethodPost, collection(namespace), namespace, nil); refused != nil {
@@ -46,6 +46,10 @@ func namespaceEnforcing(t *testing.T, enforce psa.LevelVersion) string {
 	}
 	enforcing.namespaces[enforce] = namespace.Name
 	return namespace.Name
+}
+
+func enforceLabels(enforce psa.LevelVersion) map[string]string {
+	return map[string]string{psa.EnforceLevelLabel: string(enforce.Level), psa.EnforceVersionLabel: enforce.Version.String()}
 }
 
 // podSecurityVerdict asks whether the template's pod is admitted under a policy, and ends the test if the pod is invalid.
