@@ -47,7 +47,7 @@ lint: $(GOLANGCI_LINT)/installed $(ACTIONLINT)/installed $(SHELLCHECK)/installed
 	$(GORELEASER)/bin/goreleaser check
 
 conformance: $(KUBERNETES)/installed $(ETCD)/installed
-	PATH="$$PWD/$(KUBERNETES)/bin:$$PWD/$(ETCD)/bin:$$PATH" go test -count=1 -tags conformance ./conformance
+	PATH="$$PWD/$(KUBERNETES)/bin:$$PWD/$(ETCD)/bin:$$PATH" go test -count=1 -timeout 30m -tags conformance ./conformance
 
 compatibility: $(APIDIFF)/installed
 	PATH="$$PWD/$(APIDIFF)/bin:$$PATH" .ci/compatibility

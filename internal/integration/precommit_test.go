@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -32,7 +33,7 @@ func TestHooksCheckEachChangedBundleOnce(t *testing.T) {
 			if entry[0] != "olmlint" {
 				t.Fatalf("the entry runs %s", entry[0])
 			}
-			args := append(entry[1:], j.filesMatching(hook.Files)...)
+			args := slices.Concat(entry[1:], j.filesMatching(hook.Files))
 			if status, log := j.command(args...); status != 0 {
 				t.Fatalf("status %d for clean bundles:\n%s", status, log)
 			}
