@@ -27,7 +27,7 @@ func TestCases(t *testing.T) {
 			t.Fatal(err)
 		}
 		isTheFault := func(f Finding) bool {
-			lacks := func(mention string) bool { return !strings.Contains(f.Message+f.Help, mention) }
+			lacks := func(mention string) bool { return !strings.Contains(f.Message, mention) }
 			return f.Severity.AtLeast(c.Severity) && (c.Rule == "" || f.Rule == c.Rule) && !slices.ContainsFunc(c.Mentions, lacks)
 		}
 		lint := func(name string) *Report {

@@ -13,7 +13,7 @@ import (
 )
 
 var crdInvalid = rule{
-	id: "crd-invalid", severity: Error, needs: needsObjects, fixable: true,
+	id: "crd-invalid", severity: Error, needs: needsObjects, fixable: true, yieldsTo: []string{"webhook-conversion-crd"},
 	summary: "The API server refuses a CRD for its names, versions or conversion.",
 	explain: `The verdict comes from the API server's own validation. The name must be ´PLURAL.GROUP´, exactly one version must be the
 storage version, and a group under ´k8s.io´ needs an approval annotation. The standard validators refuse the same.

@@ -9,6 +9,7 @@ import (
 	"github.com/olmlint/olmlint/internal/apiserver"
 	"github.com/olmlint/olmlint/internal/bundle"
 	"github.com/olmlint/olmlint/internal/decode"
+	"github.com/olmlint/olmlint/internal/source"
 	"github.com/olmlint/olmlint/internal/target"
 )
 
@@ -28,6 +29,9 @@ rest when it runs. Where only late patch releases have the kind, this is a warni
 			f := finding{
 				at: object.At.Key("kind"), message: fmt.Sprintf("%s is of a kind that OLM cannot install", object), help: unsupportedKindHelp(object.Kind),
 				effect: "the InstallPlan fails with UnsupportedResource: the InstallPlan contains invalid data; OLMv1 says: unsupported resource",
+			}
+			if object.At.Key("items").Kind() == source.List { // OLMv1 unpacks a list.
+				f.message, f.on = fmt.Sprintf("the manifest is a %q, which classic OLM does not unpack", object.Kind), target.ClassicOLM.On
 			}
 			if isKnown {
 				f.message = fmt.Sprintf("%s is of a kind that only some versions of OLM can install", object)

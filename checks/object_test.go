@@ -17,6 +17,7 @@ func TestKindUnsupported(t *testing.T) {
 		ruleCase{name: "only OLMv1", changes: ships("monitoring.coreos.com/v1", "PodMonitor", ""), targets: on("openshift:4.21", "openshift:4.21+olmv1"), want: []want{{targets: on("openshift:4.21")}}},
 		ruleCase{name: "too early", changes: ships("console.openshift.io/v1", "ConsolePlugin", ""), targets: bundleDefaults, want: []want{{severity: Error, fixed: "v4.20"}}},
 		ruleCase{name: "late patches", changes: policy, targets: on("openshift:4.19-4.20"), want: []want{{severity: Warning, targets: on("openshift:4.19")}}},
+		ruleCase{name: "list", changes: ships("v1", "List", "items: []\n"), targets: on("kubernetes:1.34", "olmv1"), want: []want{{at: "List", targets: on("kubernetes:1.34")}}},
 		ruleCase{name: "new enough", changes: policy},
 		ruleCase{name: "never read", changes: changes(write(extraFile, configMap+"---\nkind: Job\n"))},
 	)

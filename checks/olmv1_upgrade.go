@@ -50,7 +50,7 @@ bundle is tried on the OLMv1 of the same clusters, and the finding is a warning 
 
 // olmV1Gates are the rules by which OLMv1 can refuse a bundle that classic OLM installs.
 var olmV1Gates = []*rule{
-	&olmV1InstallMode, &olmV1Dependency, &olmV1Layout,
+	&olmV1InstallMode, &olmV1Dependency, &olmV1Layout, &kindUnsupported,
 	&webhookUnsupported, &webhookRulesForbidden, &webhookNameInvalid, &webhookConversionCRD,
 }
 

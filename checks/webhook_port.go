@@ -161,7 +161,9 @@ func (c *portCheck) target(e *install.Endpoint) {
 		f.label = fmt.Sprintf("with no targetPort, OLM forwards to port %d", e.Port)
 	}
 	if likely.Number != 0 {
-		f.help += fmt.Sprintf(", probably %d", likely.Number)
+		if f.help += fmt.Sprintf(", probably %d", likely.Number); f.severity == "" {
+			f.message += fmt.Sprintf("; its server seems to listen on %d", likely.Number)
+		}
 		f.related = []related{{likely.At, fmt.Sprintf("the pod has port %d", likely.Number)}}
 	}
 	if others := len(c.sharing[e.Port]) - 1; others > 0 {
