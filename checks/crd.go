@@ -33,6 +33,31 @@ often needs ´maxItems´ or ´maxLength´ on the fields that it reads.`,
 	check: func(p *pass) { reportCRDRefusals(p, true) },
 }
 
+var crdCELUnsupported = rule{
+	id: "crd-cel-unsupported", severity: Error, needs: needsObjects, fixable: true,
+	summary: "A CRD's validation rule uses a CEL function that the target does not have yet.",
+	explain: `Kubernetes adds CEL libraries release by release, and takes each in new CRDs one release later: quantities and optional
+values from 1.29, sets from 1.30, IP addresses from 1.31, formats from 1.32, macros with two variables from 1.33,
+semantic versions from 1.34, and more list functions from 1.35. An older server refuses the whole CRD. One before 1.25
+drops all rules, and takes it.`,
+	check: func(p *pass) {
+		for object := range p.CRDs() {
+			need := object.CRD.CEL
+			if need.KubernetesMinor == 0 {
+				continue
+			}
+			works := func(t target.Target) bool { return t.KubernetesMinor() >= need.KubernetesMinor }
+			p.reportAbout(object, finding{
+				at: need.In(object), on: func(t target.Target) bool { return t.Has(target.CRDValidationRules) && !works(t) },
+				message: fmt.Sprintf("a validation rule of %s uses CEL that the API server takes only from Kubernetes 1.%d", object, need.KubernetesMinor),
+				effect:  "the API server refuses the CRD with: compilation failed",
+				help:    fmt.Sprintf("write the rule without the newer functions, or set minKubeVersion to 1.%d.0", need.KubernetesMinor),
+				fix:     narrowRange(p, works),
+			})
+		}
+	},
+}
+
 func reportCRDRefusals(p *pass, ofSchema bool) {
 	for object := range p.CRDs() {
 		for _, err := range object.CRD.Refusals {

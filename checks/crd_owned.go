@@ -7,6 +7,7 @@ import (
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	"github.com/operator-framework/operator-registry/pkg/registry"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/olmlint/olmlint/internal/bundle"
@@ -48,7 +49,7 @@ var crdOwnedMissing = rule{
 	id: "crd-owned-missing", severity: Error, needs: needsEverything,
 	summary: "The CSV owns a CRD, or a version of one, that the bundle does not ship.",
 	explain: `Each entry of ´customresourcedefinitions.owned´ must match a shipped CRD in name, version and kind. The name is
-´PLURAL.GROUP´. The SDK does not compare the plural, but opm and OLM do.`,
+´PLURAL.GROUP´. The SDK does not compare the plural, but opm and OLM do. A CRD cannot match two entries.`,
 	check: func(p *pass) {
 		missing := map[schema.GroupVersionKind]bool{}
 		for _, result := range p.matching(&bundleValidator, "owned CRD ") {
@@ -59,12 +60,31 @@ var crdOwnedMissing = rule{
 			key, _ := result.BadValue.(registry.DefinitionKey)
 			missing[ownedGVK(v1alpha1.CRDDescription{Name: key.Name, Version: key.Version, Kind: key.Kind})] = true
 		}
+		if len(missing) == 0 || hasUndecodedCRD(p.Bundle) {
+			return
+		}
+		listed := map[schema.GroupVersionKind]bool{}
 		for i, owned := range p.CSV.Spec.CustomResourceDefinitions.Owned {
-			if missing[ownedGVK(owned)] && !hasUndecodedCRD(p.Bundle) {
-				p.report(missingCRD(p, owned, p.CSV.At("spec", "customresourcedefinitions", "owned").Item(i)))
+			at, gvk := p.CSV.At("spec", "customresourcedefinitions", "owned").Item(i), ownedGVK(owned)
+			switch {
+			case listed[gvk]: // The validators use up a CRD with the first entry.
+				p.report(finding{
+					at: at.Field("name"), message: fmt.Sprintf("the CSV owns version %q of the CRD %q twice", owned.Version, owned.Name),
+					effect: sdkRefuses + ", saying that the CRD is not found", help: "remove this entry",
+				})
+			case missing[gvk] && !isShipped(p.Bundle, owned):
+				p.report(missingCRD(p, owned, at))
 			}
+			listed[gvk] = true
 		}
 	},
+}
+
+func isShipped(b *bundle.Bundle, owned v1alpha1.CRDDescription) bool {
+	return slices.ContainsFunc(crdsOfKind(b, ownedGVK(owned)), func(o *bundle.Object) bool {
+		hasVersion := func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == owned.Version }
+		return o.Name == owned.Name && !o.Later && slices.ContainsFunc(o.CRD.Outline.Spec.Versions, hasVersion)
+	})
 }
 
 func missingCRD(p *pass, owned v1alpha1.CRDDescription, at source.Place) finding {

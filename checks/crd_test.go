@@ -43,6 +43,15 @@ func TestCRDSchemaInvalid(t *testing.T) {
 	)
 }
 
+func TestCRDCELUnsupported(t *testing.T) {
+	rules := changes(set(crdFile, crdSpecSchema+".properties.color", "{type: string, maxLength: 40, x-kubernetes-validations: [{rule: isQuantity(self)}, {rule: isIP(self)}]}"))
+	testRule(t, "crd-cel-unsupported",
+		ruleCase{name: "boundary", changes: rules, targets: on("kubernetes:1.30-1.31"), want: []want{{at: "isIP(self)", says: []string{"1.31"}, targets: on("kubernetes:1.30")}}},
+		ruleCase{name: "range", changes: rules, targets: bundleDefaults, want: []want{{fixed: "v4.18"}}},
+		ruleCase{name: "before rules counted", changes: rules, targets: on("kubernetes:1.24")},
+	)
+}
+
 // copyOfCRD ships the CRD again in another file, with replacements.
 func copyOfCRD(oldAndNew ...string) change {
 	return func(t *testing.T, dir string) {
@@ -65,6 +74,7 @@ func TestCRDOwnedMissing(t *testing.T) {
 		ruleCase{name: "no group", changes: changes(set(csvFile, ownedPath+"[1]", "{name: gadgets, version: v1, kind: Gadget}")), want: one(Error, "gadgets")},
 		ruleCase{name: "version", changes: owns("version", "v2"), want: one(Error, "v2")},
 		ruleCase{name: "kind", changes: owns("kind", "Widgets"), want: one(Error, "Widgets", "set kind to Widget")},
+		ruleCase{name: "listed twice", changes: changes(set(csvFile, ownedPath+"[1]", "{name: 'widgets.shop.example.com', version: v1, kind: Widget}")), want: one(Error, "'widgets.shop.example.com'", "twice")},
 		ruleCase{name: "second document", changes: changes(replace(crdFile, "", configMap+"---\n")), want: one(Error, "", "not the first document")},
 		ruleCase{name: "in a broken file", changes: changes(replace(crdFile, "spec:", "spec: [")), also: []string{"manifest-parse"}},
 	)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/operator-framework/operator-registry/pkg/registry"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/olmlint/olmlint/internal/bundle"
 	"github.com/olmlint/olmlint/internal/nearest"
@@ -17,7 +18,8 @@ var annotationsInvalid = rule{
 	id: "annotations-invalid", severity: Error, needs: needsFiles,
 	summary: "`metadata/annotations.yaml` is missing, or lacks or misstates a required annotation.",
 	explain: `The file names the bundle's media type, its two directories, its package and its channels, and may name a default
-channel. opm and the SDK refuse a bundle without them. opm splits the channels at commas and does not trim, so a blank
+channel. opm and the SDK refuse a bundle without them, and opm a package
+whose name is no DNS label. opm splits the channels at commas and does not trim, so a blank
 after a comma becomes part of a channel's name; that is a warning. So is a manifests directory other than
 ´manifests/´, which only classic OLM follows.`,
 	check: func(p *pass) {
@@ -66,6 +68,12 @@ func reportMissingAnnotations(p *pass) {
 func reportAnnotationValues(p *pass) {
 	if at := p.Annotations.Key(bundle.MediaTypeKey); at.Text() != "" && at.Text() != "registry+v1" {
 		p.report(finding{at: at, message: fmt.Sprintf("the bundle's media type (mediatype.v1) is %q", at.Text()), effect: sdkRefuses, help: "set it to registry+v1"})
+	}
+	if p.Package != "" && len(validation.IsDNS1123Label(p.Package)) > 0 {
+		p.report(finding{
+			at: p.Annotations.Key(bundle.PackageKey), message: fmt.Sprintf("the package name %q is not a DNS label, but OLM makes names and labels of it", p.Package),
+			effect: "opm validate refuses the catalog with: invalid package name", help: "use at most 63 lower-case letters, digits and dashes",
+		})
 	}
 	if at := p.Annotations.Key(bundle.DefaultChannelKey); isBlank(at) {
 		p.report(finding{at: at, message: fmt.Sprintf("annotation %q is empty", at.Name), effect: sdkRefuses, help: "name a channel, or remove the annotation"})

@@ -138,6 +138,7 @@ func TestAnnotationsInvalid(t *testing.T) {
 		ruleCase{name: "no package", changes: changes(unset(annotationsFile, key("package.v1"))), want: one(Error, "annotations", "package.v1")},
 		ruleCase{name: "empty channels", changes: changes(set(annotationsFile, key("channels.v1"), `""`)), want: one(Error, `""`, "channels.v1")},
 		ruleCase{name: "empty default channel", changes: changes(set(annotationsFile, key("channel.default.v1"), `""`)), want: one(Error, `""`)},
+		ruleCase{name: "package name", changes: changes(set(annotationsFile, key("package.v1"), "Widget_Operator")), want: one(Error, "Widget_Operator")},
 		ruleCase{name: "media type", changes: changes(set(annotationsFile, key("mediatype.v1"), "helm")), want: one(Error, "helm")},
 		ruleCase{name: "blank in channels", changes: changes(set(annotationsFile, key("channels.v1"), "stable, fast")), want: one(Warning, "", `" fast"`)},
 		ruleCase{name: "other directory", changes: changes(set(annotationsFile, key("manifests.v1"), "deploy/")), want: one(Warning, "deploy/")},

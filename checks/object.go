@@ -3,7 +3,9 @@ package checks
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
+	corev1 "k8s.io/api/core/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -16,7 +18,7 @@ import (
 var objectRules = []*rule{
 	&kindUnsupported, &kindGroupMismatch, &kindAPIAbsent, &manifestAPIVersionMissing, &apiRemoved, &nativeAPIMissing,
 	&objectMetadata, &objectInvalid, &objectDuplicate,
-	&crdInvalid, &crdSchemaInvalid, &crdOwnedMissing, &crdOwnedMismatch, &crdNotOwned, &crdDuplicate,
+	&crdInvalid, &crdSchemaInvalid, &crdCELUnsupported, &crdOwnedMissing, &crdOwnedMismatch, &crdNotOwned, &crdDuplicate,
 }
 
 // reportAbout leaves out the targets that never read the object.
@@ -86,6 +88,11 @@ subject has no ´namespace´: OLM does not fill it in, so grant such rights thro
 				for _, err := range apiserver.Object(object.Typed) {
 					p.reportAbout(object, refusedObject(object, err))
 				}
+			}
+			if _, isService := object.Typed.(*corev1.Service); isService && strings.IndexFunc(object.Name, unicode.IsDigit) == 0 {
+				f := refusedObject(object, field.Invalid(field.NewPath("metadata", "name"), object.Name, "must start with a letter"))
+				f.on = target.ServiceNameLeadingDigit.Off
+				p.reportAbout(object, f)
 			}
 		}
 	},

@@ -102,6 +102,7 @@ func TestObjectInvalid(t *testing.T) {
 	testRule(t, "object-invalid",
 		ruleCase{name: "subject without namespace", changes: binding("ClusterRoleBinding"), want: one(Error, "agent", "subjects[0].namespace")},
 		ruleCase{name: "long name", changes: changes(set(serviceFile, "metadata.name", strings.Repeat("a", 64))), want: one(Error, "", "63")},
+		ruleCase{name: "leading digit", changes: changes(set(serviceFile, "metadata.name", "3d")), targets: on("kubernetes:1.35-1.36"), want: []want{{at: "3d", targets: on("kubernetes:1.35")}}},
 		ruleCase{name: "namespaced binding", changes: binding("RoleBinding")},
 	)
 }

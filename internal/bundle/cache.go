@@ -38,7 +38,7 @@ func isSoundCRD(file *File) bool {
 		return false
 	}
 	object := file.Objects[0]
-	return len(object.Mismatches) == 0 && len(object.CRD.Refusals) == 0 && !strings.Contains(file.Text, "olmlint:")
+	return len(object.Mismatches) == 0 && len(object.CRD.Refusals) == 0 && object.CRD.CEL.KubernetesMinor == 0 && !strings.Contains(file.Text, "olmlint:")
 }
 
 func (c *crdCache) restore(file *File) bool {

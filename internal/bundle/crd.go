@@ -26,6 +26,8 @@ type CRD struct {
 	Outline *apiextensionsv1.CustomResourceDefinition
 	// Refusals are the API server's. For v1beta1, whose schemas had laxer rules, they leave the schemas out.
 	Refusals field.ErrorList
+	// CEL is set for a v1 CRD without Refusals.
+	CEL CELNeed
 }
 
 // FullCRD decodes a CRD with its schemas, as v1. It needs a Loader with KeepSchemas. The caller owns the result.
@@ -48,6 +50,7 @@ func (o *Object) decodeCRD(sound *soundSchemas) {
 		thin := t.crd(*o.At.Node)
 		if o.decodeV1(o.At.File.Root(&thin)); len(o.Mismatches)+len(o.CRD.Refusals) == 0 {
 			sound.add(t.kept)
+			o.CRD.CEL = newestCELNeed(o.At.Node)
 		} else {
 			o.decodeV1(o.At) // For every copy of the fault, each at its own place.
 		}
