@@ -6,7 +6,6 @@ import (
 
 	"github.com/olmlint/olmlint/internal/bundle"
 	"github.com/olmlint/olmlint/internal/edit"
-	"github.com/olmlint/olmlint/internal/source"
 )
 
 // mender applies fixes to a bundle in memory.
@@ -23,32 +22,36 @@ type draft struct {
 	applied []*fault
 }
 
-// mend tries all fixes together. If that does harm, it tries each with the fixes of what it brings to light,
-// as repairing a template may show that the pods fail its level.
+// mend goes round until nothing changes, since a fix that was declined may be fine after another.
 func (m mender) mend(t *trial) (draft, []Declined) {
-	current := draft{trial: t, verdict: t.decide(m.known)}
-	if all := m.settle(current, func(*fault) bool { return true }); m.harm(all, current) == "" {
-		return all, nil
+	current, reasons := draft{trial: t, verdict: t.decide(m.known)}, map[string]string{}
+	for round, applied := 0, -1; applied < len(current.applied) && round < maxRounds; round++ {
+		applied = len(current.applied)
+		current = m.attempt(current, m.fixable(current), reasons)
 	}
-	declined := map[string]Declined{}
-	// A fix that was declined may be fine after another, so go round until nothing changes.
-	for round, progress := 0, true; progress && round < maxRounds; round++ {
-		progress = false
-		for _, f := range m.fixable(current) {
-			old := fingerprintsOf(current.all())
-			next := m.settle(current, func(other *fault) bool { return other.fingerprint == f.fingerprint || old[other.fingerprint] == nil })
-			if harm := m.harm(next, current); harm != "" {
-				declined[f.fingerprint] = Declined{f.publish(t.Input, nil), harm}
-			} else if len(next.applied) > len(current.applied) {
-				current, progress = next, true
-			}
+	var declined []Declined
+	for _, f := range m.fixable(current) {
+		if reason := reasons[f.fingerprint]; reason != "" {
+			declined = append(declined, Declined{f.publish(t.Input, nil), reason})
 		}
 	}
-	var left []Declined
-	for _, f := range m.fixable(current) {
-		left = append(left, declined[f.fingerprint])
+	return current, declined
+}
+
+// attempt tries some fixes together with the fixes of what they bring to light, as repairing a template may show that
+// the pods fail its level. If that does harm, it tries each half, and notes the reason against a single fix.
+func (m mender) attempt(current draft, group []*fault, reasons map[string]string) draft {
+	old, chosen := fingerprintsOf(current.all()), fingerprintsOf(group)
+	next := m.settle(current, func(f *fault) bool { return chosen[f.fingerprint] != nil || old[f.fingerprint] == nil })
+	switch harm := m.harm(next, current); {
+	case harm == "":
+		return next
+	case len(group) == 1:
+		reasons[group[0].fingerprint] = harm
+		return current
 	}
-	return current, slices.DeleteFunc(left, func(d Declined) bool { return d.Reason == "" })
+	half := len(group) / 2
+	return m.attempt(m.attempt(current, group[:half], reasons), group[half:], reasons)
 }
 
 // maxRounds ends fixes that would undo one another.
@@ -57,18 +60,16 @@ const maxRounds = 20
 // settle applies the wanted fixes, round by round. Of fixes that touch, a round takes the first; the others are worked out afresh.
 func (m mender) settle(d draft, wanted func(*fault) bool) draft {
 	for range maxRounds {
-		var edits []edit.Edit
-		applied := slices.Clone(d.applied)
+		edits, applied := edit.Batch{}, slices.Clone(d.applied)
 		for _, f := range m.fixable(d) {
-			touches := func(e edit.Edit) bool { return slices.ContainsFunc(edits, e.Touches) }
-			if wanted(f) && !slices.ContainsFunc(f.fix.edits, touches) {
-				edits, applied = append(edits, f.fix.edits...), append(applied, f)
+			if wanted(f) && edits.Add(f.fix.edits) {
+				applied = append(applied, f)
 			}
 		}
 		if len(edits) == 0 {
 			break
 		}
-		revised := d.with(m.loader.Revise(d.Bundle, textsAfter(edits)), d.settings)
+		revised := d.with(m.loader.Revise(d.Bundle, edits.Texts()), d.settings)
 		d = draft{revised, revised.decide(m.known), applied}
 	}
 	return d
@@ -76,18 +77,6 @@ func (m mender) settle(d draft, wanted func(*fault) bool) draft {
 
 func (m mender) fixable(d draft) []*fault {
 	return slices.DeleteFunc(slices.Clone(d.shown), func(f *fault) bool { return len(f.fix.edits) == 0 || !f.fix.safe && !m.unsafe })
-}
-
-func textsAfter(edits []edit.Edit) map[*source.File]string {
-	byFile := map[*source.File][]edit.Edit{}
-	for _, e := range edits {
-		byFile[e.File] = append(byFile[e.File], e)
-	}
-	texts := map[*source.File]string{}
-	for file, own := range byFile {
-		texts[file] = edit.Apply(file.Text, own)
-	}
-	return texts
 }
 
 // harm lets a safe fix bring to light an error that an unsafe fix can mend, so that --fix never does more than --unsafe-fixes.

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -56,11 +57,31 @@ func PlanRepair(ctx context.Context, options Options, unsafe bool) (*Repair, err
 		mended, repairs[i].Declined = m.mend(t)
 		repairs[i].Changes, failures[i] = mended.changesFrom(t.Bundle)
 	})
-	whole := &Repair{}
-	for _, repair := range repairs {
-		whole.Changes, whole.Declined = append(whole.Changes, repair.Changes...), append(whole.Declined, repair.Declined...)
+	if err = cmp.Or(err, cmp.Or(failures...)); err != nil {
+		return nil, err
 	}
-	return whole, cmp.Or(err, cmp.Or(failures...))
+	return joinRepairs(repairs)
+}
+
+// joinRepairs keeps one change for a file that several bundles share through links.
+func joinRepairs(repairs []Repair) (*Repair, error) {
+	whole, byFile := &Repair{}, map[string]Change{}
+	for _, repair := range repairs {
+		whole.Declined = append(whole.Declined, repair.Declined...)
+		for _, change := range repair.Changes {
+			absolute, _ := filepath.Abs(filepath.FromSlash(change.Path)) // If this fails, so does the next.
+			file, err := filepath.EvalSymlinks(absolute)
+			switch earlier, isShared := byFile[file]; {
+			case err != nil:
+				return nil, fmt.Errorf("%s: %w", change.Path, source.Cause(err))
+			case !isShared:
+				byFile[file], whole.Changes = change, append(whole.Changes, change)
+			case !bytes.Equal(earlier.After, change.After):
+				return nil, fmt.Errorf("%s and %s are one file, and their bundles need different fixes in it; fix one bundle at a time", earlier.Path, change.Path)
+			}
+		}
+	}
+	return whole, nil
 }
 
 func (d draft) changesFrom(original *bundle.Bundle) ([]Change, error) {
@@ -80,44 +101,16 @@ func (d draft) changesFrom(original *bundle.Bundle) ([]Change, error) {
 			return nil, fmt.Errorf("%s changed while it was being checked", file.Path)
 		}
 		change := Change{Path: file.Path, Before: data, After: []byte(mark + file.Text)}
+		var own []*fault
 		for _, f := range d.applied {
 			if f.fix.edits[0].File.Path == file.Path {
-				change.Fixes = append(change.Fixes, f.fix.description)
-				change.Sources = append(change.Sources, generatedFrom(original, f)...)
+				own, change.Fixes = append(own, f), append(change.Fixes, f.fix.description)
 			}
 		}
-		slices.Sort(change.Sources)
-		change.Sources = slices.Compact(change.Sources)
+		if original.CSV != nil && original.CSV.Object.At.File.Path == file.Path {
+			change.Sources = generatedFrom(original, own)
+		}
 		changes = append(changes, change)
 	}
 	return changes, nil
-}
-
-// generatedFrom names the source of the text that a fix edits, where the Operator SDK's `make bundle` writes the CSV.
-func generatedFrom(b *bundle.Bundle, f *fault) []string {
-	if b.CSV == nil || f.fix.edits[0].File.Path != b.CSV.Object.At.File.Path {
-		return nil
-	}
-	project := filepath.Join(filepath.FromSlash(b.Input), "..")
-	bases, _ := filepath.Glob(filepath.Join(project, "config", "manifests", "bases", "*.clusterserviceversion.yaml"))
-	base := "config/manifests/bases/" + b.Package + ".clusterserviceversion.yaml"
-	if len(bases) == 1 {
-		base = "config/manifests/bases/" + filepath.Base(bases[0])
-	} else if len(bases) == 0 && b.CSV.Annotations["operators.operatorframework.io/builder"] == "" {
-		return nil
-	}
-	isWithin := func(at source.Place) bool {
-		start := f.fix.edits[0].Start
-		return at.Exists() && at.Written().Start <= start && start <= at.Written().End+strings.IndexByte(at.File.Text[at.Written().End:]+"\n", '\n')
-	}
-	csv := rootOf(f.at)
-	switch strategy := csv.Field("spec", "install", "spec"); {
-	case isWithin(strategy.Field("deployments")):
-		return []string{"config/manager/manager.yaml, or the patch in config/default/ that sets the field"}
-	case isWithin(strategy):
-		return []string{"config/rbac/"}
-	case isWithin(csv.Field("spec", "webhookdefinitions")):
-		return []string{"config/webhook/"}
-	}
-	return []string{base}
 }

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,6 +36,7 @@ type filter struct {
 	*trial
 	skipped    []string
 	directives []suppress.Directive
+	scopes     suppress.Index
 	// used holds a directive's index and one of its rule patterns.
 	used map[usedPattern]bool
 	uses []ignoreUse
@@ -64,6 +66,7 @@ func (t *trial) newFilter(skipped []string) *filter {
 	if t.CSV != nil {
 		f.directives = append(f.directives, suppress.FromAnnotation(t.CSV.AnnotationAt(suppress.Annotation))...)
 	}
+	f.scopes = suppress.NewIndex(f.directives)
 	for i, ignore := range t.settings.ignores {
 		switch {
 		case !f.ran(ignore.Rule):
@@ -86,9 +89,9 @@ func (f *filter) ran(pattern string) bool {
 
 func (f *filter) hides(found *fault) bool {
 	hidden := f.ignores(found)
-	for i, d := range f.directives {
-		for _, pattern := range d.Rules {
-			if d.Holds(found.span) && config.Matches(pattern, found.rule.id) && config.MatchesObject(d.Object, holdersOf(found.at)) {
+	for _, i := range f.scopes.Around(found.span) {
+		for _, pattern := range f.directives[i].Rules {
+			if object := f.directives[i].Object; config.Matches(pattern, found.rule.id) && (object == "" || config.MatchesObject(object, holdersOf(found.at))) {
 				hidden, f.used[usedPattern{i, pattern}] = true, true
 			}
 		}
@@ -97,9 +100,12 @@ func (f *filter) hides(found *fault) bool {
 }
 
 func (f *filter) ignores(found *fault) bool {
-	hidden := false
+	if len(f.settings.ignores) == 0 {
+		return false
+	}
+	hidden, holders := false, holdersOf(found.at)
 	for i, ignore := range f.settings.ignores {
-		if ignore.Covers(found.rule.id, found.span.File.Path, holdersOf(found.at)) {
+		if ignore.Covers(found.rule.id, found.span.File.Path, holders) {
 			hidden, f.uses[i] = true, hidSomething
 		}
 	}
@@ -115,6 +121,7 @@ func (f *filter) faults() []*fault {
 		}
 	}
 	const form = "write it as RULE followed by the reason; `olmlint rules` lists the ids"
+	checked := map[string]error{}
 	for i, d := range f.directives {
 		if len(d.Rules) == 0 {
 			report(&suppressionInvalid, d, "the suppression names no rule", form)
@@ -122,7 +129,10 @@ func (f *filter) faults() []*fault {
 			report(&suppressionInvalid, d, fmt.Sprintf("the suppression of %q gives no reason", strings.Join(d.Rules, ",")), form)
 		}
 		for _, pattern := range d.Rules {
-			if err := config.CheckRulePattern(pattern, ruleIDs()); err != nil {
+			if _, known := checked[pattern]; !known {
+				checked[pattern] = config.CheckRulePattern(pattern, ruleIDs())
+			}
+			if err := checked[pattern]; err != nil {
 				report(&suppressionInvalid, d, "the suppression does nothing: "+err.Error(), form)
 			} else if !f.used[usedPattern{i, pattern}] && f.ran(pattern) {
 				report(&suppressionUnused, d, fmt.Sprintf("the suppression of %q matches no finding", pattern), "remove it, or move it to the line that the finding points at")
@@ -161,6 +171,7 @@ func (o *outcome) addIdleIgnores(s *settings, known baseline) {
 	var faults []*fault
 	for i, ignore := range s.ignores {
 		if severity := map[ignoreUse]Severity{pathHoldsNoFile: Note, hidNothing: Warning}[o.ignores[i]]; severity != "" {
+			severity = cmp.Or(s.severities[&suppressionUnused], severity)
 			message := fmt.Sprintf("the ignore entry with the reason %q matches no finding", ignore.At.Key("reason").Text())
 			faults = append(faults, &fault{
 				finding: finding{at: ignore.At, message: message, help: "remove the entry, or correct its rule, path or object", severity: severity},

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -114,20 +113,35 @@ func failOn(c *cli.Context) checks.Severity {
 
 // destinationsOf lists the main report first.
 func destinationsOf(c *cli.Context, main destination) ([]destination, error) {
-	destinations := []destination{main}
-	taken := []string{filepath.Clean(main.path), filepath.Clean(c.String("baseline")), filepath.Clean(c.String("write-baseline"))}
-	for _, value := range c.StringSlice("report") {
-		format, path, _ := strings.Cut(value, "=")
-		switch {
-		case !slices.Contains(reportFormats(), format) || isStandardOutput(path):
-			return nil, fmt.Errorf("--report takes FORMAT=FILE with one of %s, not %q", strings.Join(reportFormats(), ", "), value)
-		case slices.Contains(taken, filepath.Clean(path)):
-			return nil, fmt.Errorf("--report %s would overwrite another file of this run", value)
-		}
-		destinations, taken = append(destinations, destination{reporters.Format(format), path}), append(taken, filepath.Clean(path))
-	}
-	if c.IsSet("write-baseline") && c.String("write-baseline") == "" {
+	if c.IsSet("write-baseline") && isStandardOutput(c.String("write-baseline")) {
 		return nil, errors.New("--write-baseline needs a file")
 	}
-	return destinations, nil
+	destinations := []destination{main}
+	for _, value := range c.StringSlice("report") {
+		format, path, _ := strings.Cut(value, "=")
+		if !slices.Contains(reportFormats(), format) || isStandardOutput(path) {
+			return nil, fmt.Errorf("--report takes FORMAT=FILE with one of %s, not %q", strings.Join(reportFormats(), ", "), value)
+		}
+		destinations = append(destinations, destination{reporters.Format(format), path})
+	}
+	return destinations, refuseOverwrites(c, destinations)
+}
+
+func refuseOverwrites(c *cli.Context, destinations []destination) error {
+	taken := map[string]bool{}
+	for _, flag := range []string{"baseline", "write-baseline", "config", "live"} {
+		if c.IsSet(flag) {
+			taken[realPath(c.String(flag))] = true
+		}
+	}
+	for _, d := range destinations {
+		if isStandardOutput(d.path) || d.path == os.DevNull {
+			continue
+		}
+		if taken[realPath(d.path)] {
+			return fmt.Errorf("the report %s would overwrite another file of this run", d.path)
+		}
+		taken[realPath(d.path)] = true
+	}
+	return nil
 }

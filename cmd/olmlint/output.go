@@ -70,10 +70,15 @@ func workDir() string {
 
 // repositoryRoot is where the paths of CI reports start.
 func repositoryRoot() string {
-	for dir := workDir(); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	return cmp.Or(gitRoot(workDir()), os.Getenv("GITHUB_WORKSPACE"), os.Getenv("CI_PROJECT_DIR"), workDir())
+}
+
+// gitRoot is the top of the checkout that holds an absolute directory, or "".
+func gitRoot(dir string) string {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return dir
 		}
 	}
-	return cmp.Or(os.Getenv("GITHUB_WORKSPACE"), os.Getenv("CI_PROJECT_DIR"), workDir())
+	return ""
 }

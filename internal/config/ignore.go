@@ -1,6 +1,7 @@
 package config
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,8 +30,11 @@ func newIgnore(at source.Place, file string, ruleIDs []string) (Ignore, error) {
 		}
 		ignore.Rule = rule.Text()
 	}
-	if path := at.Key("path"); path.Exists() {
-		pattern, isRelative := strings.CutPrefix(path.Text(), "./")
+	if _, err := path.Match(ignore.object, ""); err != nil {
+		return ignore, at.Key("object").Errorf("%q is no valid glob", ignore.object)
+	}
+	if written := at.Key("path").Text(); path.Clean(written) != "." {
+		pattern, isRelative := strings.CutPrefix(written, "./")
 		if isRelative {
 			pattern = "/" + pattern
 		}
@@ -47,10 +51,11 @@ func (i *Ignore) Covers(rule, file string, holders []string) bool {
 }
 
 // MatchesObject reports whether a glob for NAME or KIND/NAME fits one of holders. An empty glob fits all.
+// KIND may be in lower case, as for kubectl.
 func MatchesObject(pattern string, holders []string) bool {
 	return pattern == "" || slices.ContainsFunc(holders, func(holder string) bool {
 		_, name, _ := strings.Cut(holder, "/")
-		return Matches(pattern, holder) || Matches(pattern, name)
+		return Matches(strings.ToLower(pattern), strings.ToLower(holder)) || Matches(pattern, name)
 	})
 }
 

@@ -28,11 +28,6 @@ func All(parts ...[]Edit) []Edit {
 	return edits
 }
 
-// Touches reports whether two edits overlap or meet, so that each could spoil the other.
-func (e Edit) Touches(other Edit) bool {
-	return e.File == other.File && e.Start <= other.End && other.Start <= e.End
-}
-
 // Apply makes the edits of one text.
 func Apply(text string, edits []Edit) string {
 	edits = slices.Clone(edits)

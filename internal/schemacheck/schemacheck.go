@@ -59,10 +59,14 @@ func leaves(failure *jsonschema.ValidationError, schema *jsonschema.Schema, root
 	}
 	at, schema := follow(failure.InstanceLocation, root, schema)
 	keyword := failure.KeywordLocation[strings.LastIndex(failure.KeywordLocation, "/")+1:]
-	if keyword != "additionalProperties" || schema == nil {
+	if keyword != "additionalProperties" && keyword != "minProperties" || schema == nil {
 		return []Violation{{at, keyword, failure.Message}}
 	}
-	known := slices.Collect(maps.Keys(schema.Properties))
+	known := slices.Sorted(maps.Keys(schema.Properties))
+	if keyword == "minProperties" {
+		absent := slices.DeleteFunc(known, func(name string) bool { return at.Key(name).Exists() })
+		return []Violation{{at, keyword, "it has too few keys; add one of " + strings.Join(absent, ", ")}}
+	}
 	for entry := range at.Entries() {
 		if !slices.Contains(known, entry.Name) {
 			message := fmt.Sprintf("unknown key %q%s", entry.Name, nearest.Hint(entry.Name, known))

@@ -28,8 +28,9 @@ func ReadStored(path string, newest int, check func(source.Place) []Violation) (
 	if len(violations) == 0 {
 		return root, nil
 	}
-	// A misspelt key also leaves a required one missing; the misspelling is the cause.
-	first := violations[max(slices.IndexFunc(violations, func(v Violation) bool { return v.Keyword == "additionalProperties" }), 0)]
+	// A misspelt key also leaves a required one missing, and that leaves too few; name the cause.
+	rank := map[string]int{"additionalProperties": -1, "minProperties": 1}
+	first := slices.MinFunc(violations, func(a, b Violation) int { return rank[a.Keyword] - rank[b.Keyword] })
 	if path := first.At.Path(); path != "" && first.Keyword != "additionalProperties" {
 		return root, first.At.Errorf("%s: %s", path, first.Message)
 	}

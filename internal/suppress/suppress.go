@@ -22,11 +22,6 @@ type Directive struct {
 	Scope source.Span
 }
 
-// Holds reports whether a stretch starts within the directive's scope.
-func (d *Directive) Holds(span source.Span) bool {
-	return d.Scope.File == nil || d.Scope.File == span.File && d.Scope.Start <= span.Start && span.Start < d.Scope.End
-}
-
 func parse(text string, at source.Place) Directive {
 	d := Directive{At: at}
 	words, count := strings.Fields(text), 1

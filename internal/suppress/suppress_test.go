@@ -3,6 +3,7 @@ package suppress
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,7 +43,7 @@ func TestWhatACommentCovers(t *testing.T) {
 			}
 			d := directives[0]
 			for _, word := range regexp.MustCompile(`\b(in|out)\b`).FindAllStringIndex(text, -1) {
-				if span := (source.Span{File: d.At.File, Start: word[0], End: word[1]}); d.Holds(span) != (span.Text() == "in") {
+				if span := (source.Span{File: d.At.File, Start: word[0], End: word[1]}); (len(NewIndex(directives).Around(span)) > 0) != (span.Text() == "in") {
 					t.Errorf("%q: the scope is %q", text, d.Scope.Text())
 				}
 			}
@@ -72,7 +73,7 @@ func TestForms(t *testing.T) {
 func TestAnnotation(t *testing.T) {
 	const text = "k: |\n  a why\n\n  # a remark\n    b@name why not\n"
 	directives := FromAnnotation((&source.File{Text: text}).Root(source.Parse(text)[0].Root).Key("k"))
-	if len(directives) != 2 || directives[1].At.Span().Text() != "b@name why not" || !directives[1].Holds(source.Span{File: &source.File{}}) {
+	if len(directives) != 2 || directives[1].At.Span().Text() != "b@name why not" || len(NewIndex(directives).Around(source.Span{File: &source.File{}})) != 2 {
 		t.Errorf("got %+v", directives)
 	}
 }
@@ -81,8 +82,17 @@ func FuzzSuppressions(f *testing.F) {
 	for _, scope := range scopes {
 		f.Add(strings.ReplaceAll(scope, "IGNORE", comment))
 	}
+	f.Add(strings.ReplaceAll(strings.Join(scopes, "\n"), "IGNORE", comment))
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, d := range commentsOf(text) {
+		directives := commentsOf(text)
+		index := NewIndex(directives)
+		for i, d := range directives {
+			for offset := range min(len(text), 500) {
+				isFound := slices.Contains(index.Around(source.Span{File: d.At.File, Start: offset}), i)
+				if isFound != (d.Scope.Start <= offset && offset < d.Scope.End) {
+					t.Fatalf("the index is wrong about directive %d at offset %d", i, offset)
+				}
+			}
 			if at := d.At.Span().Text(); !strings.HasPrefix(at, "#") || !strings.Contains(at, marker) || d.Scope.Start > d.Scope.End {
 				t.Errorf("the directive at %q covers %d to %d", at, d.Scope.Start, d.Scope.End)
 			}
