@@ -56,6 +56,7 @@ func TestNamespaceTemplateInvalid(t *testing.T) {
 		},
 		ruleCase{name: "sound finalizers", changes: changes(nsTemplate(`{"metadata": {"name": "a", "finalizers": ["orphan", "example.com/keep"]}}`))},
 		ruleCase{name: "bare finalizer", changes: changes(nsTemplate(`{"metadata": {"name": "a"}, "spec": {"finalizers": ["keep"]}}`)), want: says(`finalizer "keep"`)},
+		ruleCase{name: "opposed finalizers", changes: changes(nsTemplate(`{"metadata": {"name": "a", "finalizers": ["orphan", "foregroundDeletion"]}}`)), want: says("exclude each other")},
 		ruleCase{name: "cut short", changes: changes(nsTemplate(`{"metadata": {`)), want: says("unexpected end")},
 		ruleCase{name: "empty", changes: changes(nsTemplate("")), want: says("is empty")},
 		ruleCase{name: "a list", changes: changes(nsTemplate("[]")), want: says("is a list, not a JSON object")},

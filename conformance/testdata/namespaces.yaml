@@ -33,3 +33,5 @@
 - metadata: {name: a, labels: {pod-security.kubernetes.io/audit-version: v1.25.0}}
 - metadata: {name: a, labels: {pod-security.kubernetes.io/enforce-version: v1.99}}
 - {apiVersion: /v1, metadata: {name: a, finalizers: [orphan]}, spec: {finalizers: [foregroundDeletion]}}
+- metadata: {name: a, finalizers: [orphan, foregroundDeletion]}
+- {metadata: {name: a}, spec: {finalizers: [orphan, foregroundDeletion]}}

@@ -128,21 +128,24 @@ func (o Object) Defects() []Defect {
 			defects = append(defects, defect)
 		}
 	}
-	return append(defects, o.finalizerDefects()...)
+	return slices.Concat(defects, finalizerDefects(o.At.Key("metadata").Key("finalizers")), finalizerDefects(o.At.Key("spec").Key("finalizers")))
 }
 
-func (o Object) finalizerDefects() []Defect {
+func finalizerDefects(list source.Place) []Defect {
 	standard := []string{string(corev1.FinalizerKubernetes), metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents}
 	var defects []Defect
-	for _, holder := range []string{"metadata", "spec"} {
-		for at := range o.At.Key(holder).Key("finalizers").Items() {
-			name := at.Text()
-			isQualified := strings.Contains(name, "/") && len(content.IsLabelKey(name)) == 0
-			if at.Kind() == source.String && !isQualified && !slices.Contains(standard, name) {
-				reason := fmt.Sprintf("has the finalizer %q, which is neither a standard one nor of the form example.com/name", name)
-				defects = append(defects, Defect{Kind: Refused, At: at, Reason: reason})
-			}
+	has := map[string]bool{}
+	for at := range list.Items() {
+		name := at.Text()
+		has[name] = true
+		isQualified := strings.Contains(name, "/") && len(content.IsLabelKey(name)) == 0
+		if at.Kind() == source.String && !isQualified && !slices.Contains(standard, name) {
+			reason := fmt.Sprintf("has the finalizer %q, which is neither a standard one nor of the form example.com/name", name)
+			defects = append(defects, Defect{Kind: Refused, At: at, Reason: reason})
 		}
+	}
+	if list.Parent().Name == "metadata" && has[metav1.FinalizerOrphanDependents] && has[metav1.FinalizerDeleteDependents] {
+		defects = append(defects, Defect{Kind: Refused, At: list, Reason: `has the finalizers "orphan" and "foregroundDeletion", which exclude each other`})
 	}
 	return defects
 }
