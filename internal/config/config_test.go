@@ -25,6 +25,7 @@ func TestErrorsNameTheirLine(t *testing.T) {
 		"verison: 1":                                       `:1:1: unknown key "verison"; did you mean "version"?`,
 		"targets: []":                                      `:1:1: missing properties: 'version'`,
 		"version: 2\nnovel: 1":                             ":1:10: format version 2 needs a newer olmlint",
+		`version: "1"`:                                     ":1:10: version must be a number without quotes",
 		"version: 1\ntargets: olmv1":                       ":2:10: targets: expected array",
 		"version: 1\ntargets:\n- openshift:4.99":           `:3:3: target "openshift:4.99"`,
 		"version: 1\nrules:\n  psa-level-undeclard: off":   `:3:3: no rule is called "psa-level-undeclard"; did you mean "psa-level-undeclared"?`,

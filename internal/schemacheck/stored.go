@@ -24,6 +24,9 @@ func ReadStored(path string, newest int, check func(source.Place) []Violation) (
 	if version, _ := strconv.Atoi(root.Key("version").Text()); version > newest {
 		return root, root.Key("version").Errorf("format version %d needs a newer olmlint; this one reads up to %d", version, newest)
 	}
+	if version := root.Key("version"); version.Kind() == source.String {
+		return root, version.Errorf("version must be a number without quotes, such as %d", newest)
+	}
 	violations := check(root)
 	if len(violations) == 0 {
 		return root, nil

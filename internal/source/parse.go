@@ -92,6 +92,9 @@ func parseYAMLStream(text string) []Document {
 		after := min(at+len(line)+1, len(text))
 		if rest := strings.TrimSpace(line[len(separator):]); rest != "" && rest[0] != '#' {
 			failure := &Error{Offset: at, Reason: "invalid document separator: only a comment may follow --- on its line"}
+			if strings.Contains(strings.TrimSuffix(line, "\r"), "\r") {
+				failure.Reason += " (a lone CR ends no line here; save the file with LF or CRLF)"
+			}
 			return append(documents, Document{Start: start, End: len(text), Error: failure})
 		}
 		if at > start {

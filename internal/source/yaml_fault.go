@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"regexp"
 	"sort"
 	"strconv"
 	"strings"
@@ -12,6 +13,9 @@ import (
 
 // affordable is the size up to which a document is parsed again to place its error.
 const affordable = 512 << 10
+
+// falseSpace finds a no-break space where YAML needs a real one. Text that was copied from a web page has them.
+var falseSpace = regexp.MustCompile(`(?m)^[ -]*([\w./-]+:)?\x{a0}`)
 
 // yamlError places an error of the YAML library, which gives a line at best.
 func yamlError(text string, start int, err error) *Error {
@@ -27,12 +31,19 @@ func yamlError(text string, start int, err error) *Error {
 		offset, hint = faultyLine(text, start, offset, reason)
 	}
 	content, _, _ := strings.Cut(text[offset:], "\n")
+	// A key with such a space reads as the start of a text, which fails only on the next line.
+	above := start + strings.LastIndexByte(text[start:max(start, offset-1)], '\n') + 1
+	if match := falseSpace.FindStringIndex(text[above : offset+len(content)]); match != nil {
+		return &Error{Offset: above + match[1] - len("\u00a0"), Reason: reason + " (this is a no-break space, U+00A0, which YAML takes for text)"}
+	}
 	indent := len(content) - len(strings.TrimLeft(content, " \t"))
 	switch {
 	case strings.Contains(content[:indent], "\t"):
 		hint = " (YAML does not allow a tab in indentation)"
 	case strings.HasPrefix(content, "<<<<<<<"):
 		hint = " (a merge conflict was left in the file)"
+	case strings.HasPrefix(content, "```"):
+		hint = " (a Markdown fence was left in the file)"
 	}
 	return &Error{Offset: offset + indent, Reason: reason + hint}
 }
