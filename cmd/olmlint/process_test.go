@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"io"
 	"io/fs"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 const projectCSV = "bundle/manifests/widget.clusterserviceversion.yaml"
@@ -44,9 +46,11 @@ func (p project) read(name string) string {
 	return string(data)
 }
 
-// command finds olmlint on the path that TestMain has set.
+// command finds olmlint on the path that TestMain has set. One that hangs is killed, so that its test fails.
 func (p project) command(name string, args ...string) *exec.Cmd {
-	command := exec.CommandContext(p.Context(), name, args...)
+	ctx, cancel := context.WithTimeout(p.Context(), 2*time.Minute)
+	p.Cleanup(cancel)
+	command := exec.CommandContext(ctx, name, args...)
 	command.Dir = p.dir
 	return command
 }
@@ -98,6 +102,14 @@ func TestOddFilesEndCleanly(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestALiveExportMayComeThroughASlowPipe(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.must(syscall.Mkfifo(p.path("live"), 0o644))
+	p.expect(0, "", "sh", "-c", `{ sleep 2; echo '{kind: Namespace, apiVersion: v1, metadata: {name: widget-system}}'; } >live &
+		olmlint --fail-on never --live live`)
 }
 
 func TestAnUnreadableFileIsAFinding(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/olmlint/olmlint/internal/source"
 )
@@ -55,12 +56,35 @@ func readFileOrStdin(path string, stdin io.Reader) ([]byte, error) {
 		}
 		return source.ReadAll(stdin)
 	}
-	file, err := os.Open(path)
+	file, err := openUnlessDeserted(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	return source.ReadAll(file)
+}
+
+// writerWait is how long a named pipe may lack a writer. Once it has one, the text may take any time.
+const writerWait = time.Second
+
+// openUnlessDeserted gives up on a named pipe that nothing writes to, where os.Open would wait for ever.
+func openUnlessDeserted(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err != nil || info.Mode().Type() != os.ModeNamedPipe {
+		return os.Open(path)
+	}
+	var file *os.File
+	opened := make(chan error, 1)
+	go func() {
+		var err error
+		file, err = os.Open(path)
+		opened <- err
+	}()
+	select {
+	case err := <-opened:
+		return file, err
+	case <-time.After(writerWait):
+		return nil, errors.New("nothing writes to this named pipe")
+	}
 }
 
 // collect passes over other kinds. The items of the server's own NamespaceList have no kind but the implied one.
