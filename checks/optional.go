@@ -38,7 +38,7 @@ var (
 	capabilitiesValidator = optionalValidator(validation.StandardCapabilitiesValidator)
 	categoriesValidator   = optionalValidator(validation.StandardCategoriesValidator)
 	deprecatedValidator   = optionalValidator(validation.AlphaDeprecatedAPIsValidator)
-	communityValidator    = optionalValidator(validation.CommunityOperatorValidator) //nolint:staticcheck // Deprecated, but the SDK still offers it.
+	communityValidator    = optionalValidator(validation.CommunityOperatorValidator) // Deprecated upstream, but the SDK still offers it.
 	practicesValidator    = optionalValidator(validation.GoodPracticesValidator)
 )
 

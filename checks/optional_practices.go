@@ -85,10 +85,11 @@ var practiceCRDRBAC = rule{
 		if len(p.matching(&practicesValidator, "CSV contains permissions to create CRD")) == 0 {
 			return
 		}
+		creates := func(verb string) bool { return slices.Contains([]string{"create", "patch", "*", "[*]"}, verb) }
 		var at source.Place
 		for permission, permissionAt := range p.CSV.Permissions() {
 			for i, policy := range permission.Rules {
-				if slices.Contains(policy.APIGroups, "apiextensions.k8s.io") && slices.ContainsFunc(policy.Verbs, func(verb string) bool { return strings.Contains("create patch [*]", verb) }) {
+				if slices.Contains(policy.APIGroups, "apiextensions.k8s.io") && slices.ContainsFunc(policy.Verbs, creates) {
 					at = at.Or(permissionAt.Field("rules").Item(i).Field("verbs"))
 				}
 			}

@@ -1,12 +1,12 @@
 package checks
 
 import (
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/olmlint/olmlint/internal/bundle"
 	"github.com/olmlint/olmlint/internal/pool"
-	"os"
 )
 
 func TestLimitExceeded(t *testing.T) {

@@ -35,8 +35,8 @@ type rule struct {
 type need uint8
 
 const (
-	// needsInstall is the whole CSV, with its deployments, permissions and webhooks.
-	needsInstall need = iota
+	// A rule that does not say needs the whole CSV, with its deployments, permissions and webhooks.
+	_ need = iota
 	// needsSummary is what olm.csv.metadata keeps of the CSV, such as its annotations and install modes.
 	needsSummary
 	// needsObjects is the manifests that could be read, with or without a CSV.

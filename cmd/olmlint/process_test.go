@@ -40,8 +40,8 @@ func (p project) must(errs ...error) {
 
 func (p project) path(name string) string { return filepath.Join(p.dir, name) }
 
-func (p project) read(name string) string {
-	data, err := os.ReadFile(p.path(name))
+func (p project) csv() string {
+	data, err := os.ReadFile(p.path(projectCSV))
 	p.must(err)
 	return string(data)
 }
@@ -153,7 +153,7 @@ func TestAnInterruptLeavesNoReport(t *testing.T) {
 
 // withStrayComma saves the CSV in some form with a fault that --fix mends, and returns the text before and after that.
 func (p project) withStrayComma(form func(string) string) (broken, mended string) {
-	mended = form(p.read(projectCSV))
+	mended = form(p.csv())
 	broken = strings.Replace(mended, `"restricted"`, `"restricted",`, 1)
 	p.must(os.WriteFile(p.path(projectCSV), []byte(broken), 0o644))
 	return broken, mended
@@ -163,7 +163,7 @@ func TestAFullDiskLeavesEveryFileAsItWas(t *testing.T) {
 	p := newProject(t)
 	broken, _ := p.withStrayComma(strings.Clone)
 	p.expect(2, "cannot write "+projectCSV+": file too large", "sh", "-c", "ulimit -f 1; olmlint --fix")
-	if p.read(projectCSV) != broken {
+	if p.csv() != broken {
 		t.Error("the file changed")
 	}
 	p.expectNoTemporaryFile()
@@ -193,12 +193,12 @@ func TestFixAndPatchKeepTheFormOfAFile(t *testing.T) {
 			broken, mended := p.withStrayComma(form)
 			p.must(os.Chmod(p.path(projectCSV), 0o750))
 			p.expect(0, "fixed", "olmlint", "--fix")
-			if info, err := os.Stat(p.path(projectCSV)); err != nil || info.Mode() != 0o750 || p.read(projectCSV) != mended {
-				t.Errorf("--fix gives %q, %v, %v", p.read(projectCSV), info, err)
+			if info, err := os.Stat(p.path(projectCSV)); err != nil || info.Mode() != 0o750 || p.csv() != mended {
+				t.Errorf("--fix gives %q, %v, %v", p.csv(), info, err)
 			}
 			p.must(os.WriteFile(p.path(projectCSV), []byte(broken), 0))
 			p.expect(0, "would fix", "sh", "-c", "olmlint --diff | git apply")
-			if got := p.read(projectCSV); got != mended {
+			if got := p.csv(); got != mended {
 				t.Errorf("the patch gives %q", got)
 			}
 		})

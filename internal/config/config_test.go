@@ -22,7 +22,7 @@ func load(t *testing.T, text string) (*Config, error) {
 
 func TestErrorsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"verison: 1":                                       `:1:1: unknown key "verison"; did you mean "version"?`,
+		"vresion: 1":                                       `:1:1: unknown key "vresion"; did you mean "version"?`,
 		"targets: []":                                      `:1:1: missing properties: 'version'`,
 		"version: 2\nnovel: 1":                             ":1:10: format version 2 needs a newer olmlint",
 		`version: "1"`:                                     ":1:10: version must be a number without quotes",

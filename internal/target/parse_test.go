@@ -28,7 +28,7 @@ func TestParse(t *testing.T) {
 func TestParseRange(t *testing.T) {
 	for text, want := range map[string]string{
 		"=v4.12":            "[openshift:4.12] false",
-		" v4.9 - v4.10 ":    "[openshift:4.9 openshift:4.10] false",
+		" v4.9 - v4.10 ":    "[openshift:4.9 openshift:4.10] false", //nolint:gocritic // The spaces are the case.
 		"v4.9,v4.7":         "[openshift:4.7 openshift:4.9] false",
 		"v4.5,v4.6":         "] true",
 		"v4.12":             "] true",
