@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -45,6 +46,11 @@ func crashesServer(version apiextensionsv1.CustomResourceDefinitionVersion) bool
 	return len(version.SelectableFields) > 0 && version.Schema != nil && version.Schema.OpenAPIV3Schema == nil
 }
 
+// isOnlyTheSDKs tells a finding that makes no claim about the server, such as one for a namespace, which the server drops.
+func isOnlyTheSDKs(f checks.Finding) bool {
+	return strings.HasPrefix(f.Effect, "operator-sdk bundle validate refuses")
+}
+
 // compareCRDs submits each v1 CRD as its file has it.
 func compareCRDs(t *testing.T, crds *agreement, verdicts []verdict) {
 	mayHoldCRD := func(text []byte) bool { return bytes.Contains(text, []byte(crdType.APIVersion)) }
@@ -53,7 +59,7 @@ func compareCRDs(t *testing.T, crds *agreement, verdicts []verdict) {
 			crd := &unstructured.Unstructured{}
 			must(t, yaml.Unmarshal(readFile(t, file), &crd.Object))
 			if crd.GroupVersionKind() == crdType.GroupVersionKind() {
-				inFile := v.where(func(f checks.Finding) bool { return f.File == filepath.ToSlash(file) })
+				inFile := v.where(func(f checks.Finding) bool { return f.File == filepath.ToSlash(file) && !isOnlyTheSDKs(f) })
 				crds.check(inFile.predicts("crd-invalid", "crd-schema-invalid"), server.dryRun(t, crd), crd)
 			}
 		}
