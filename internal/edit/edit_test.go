@@ -117,6 +117,9 @@ func FuzzEdits(f *testing.F) {
 	for i, c := range cases {
 		f.Add(c.before, []string{"x", "a: b", "1.0", "é\n", "", "#"}[i%6])
 	}
+	for _, unprintable := range "\x7f\u0080\u0085\u009f\ufeff\ufffe\uffff" {
+		f.Add("a: b\n", string(unprintable))
+	}
 	f.Fuzz(func(t *testing.T, text, value string) {
 		documents := source.Parse(text)
 		// What anchors, tags, explicit keys and doubled keys do to an edit is left to the check that follows each fix.

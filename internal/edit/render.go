@@ -3,6 +3,8 @@ package edit
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,8 +70,13 @@ func renderString(value string, style source.Style) string {
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value) // A string always encodes.
-	return strings.TrimSuffix(quoted.String(), "\n")
+	return rawOnlyInJSON.ReplaceAllStringFunc(strings.TrimSuffix(quoted.String(), "\n"), func(character string) string {
+		return fmt.Sprintf(`\u%04x`, []rune(character)[0])
+	})
 }
+
+// rawOnlyInJSON matches what JSON leaves unescaped, but YAML refuses or reads as something else.
+var rawOnlyInJSON = regexp.MustCompile(`[\x7f-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
 
 // isPlain asks the parser whether the bare text is read as that string, as a key and as a value, also within brackets.
 func isPlain(value string) bool {
